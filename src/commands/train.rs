@@ -1,0 +1,30 @@
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use gitmsg::settings::Settings;
+
+const TRAINER: &str = "gitmsg-train";
+
+/// Adapt the model to this repository, or train a new one on others
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+pub struct Train {
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+    arguments: Vec<OsString>,
+}
+
+impl Train {
+    pub fn run(self) -> Result<()> {
+        let beside = std::env::current_exe()?.with_file_name(TRAINER);
+        let mut trainer = Command::new(if beside.is_file() { beside } else { TRAINER.into() });
+        // Only this binary carries the model. Training a new one must work without it.
+        if let Ok(folder) = Settings::read().and_then(|settings| super::builtin::folder(&settings)) {
+            trainer.env("GITMSG_MODEL", folder);
+        }
+        Err(trainer.args(self.arguments).exec())
+            .context("cannot run gitmsg-train; `./install.sh --with-training` in gitmsg's source installs it")
+    }
+}

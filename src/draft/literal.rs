@@ -1,0 +1,71 @@
+//! A true subject from paths and statuses alone, for a change with no text to read.
+
+use super::Brief;
+use crate::change::{Change, Content, FileChange, Status, split_path};
+use crate::style::Form;
+use crate::text::printable;
+
+pub fn subject(brief: &Brief) -> String {
+    let style = &brief.style;
+    let neutral = (style.form == Form::Conventional).then_some("chore: ");
+    let likely =
+        neutral.into_iter().chain(brief.history.prefixes.iter().chain(&style.prefixes).map(String::as_str));
+    let prefix = likely
+        .filter(|_| style.needs_prefix())
+        .find(|prefix| style.prefixes.contains(*prefix))
+        .unwrap_or_default();
+    let wordings = wordings(&brief.change).map(|sentence| printable(&format!("{prefix}{sentence}")));
+    let [.., shortest] = wordings.clone();
+    wordings.into_iter().find(|subject| subject.chars().count() <= style.room).unwrap_or(shortest)
+}
+
+/// From the fullest to the shortest.
+fn wordings(change: &Change) -> [String; 3] {
+    let files = &change.files;
+    let (verb, after) = files
+        .first()
+        .map(action)
+        .filter(|first| files.iter().all(|file| action(file) == *first))
+        .unwrap_or(("Update", ""));
+    let name = |file: &FileChange| split_path(&file.path).1.to_owned();
+    let some = if change.file_count() == 1 { "a file" } else { "files" };
+    let folder = files
+        .first()
+        .map(|file| split_path(&file.path).0)
+        .filter(|folder| !folder.is_empty() && change.unlisted == 0);
+    let shared = folder.filter(|folder| files.iter().all(|file| split_path(&file.path).0 == *folder));
+    let place = if verb == "Move" { "to" } else { "in" };
+    let brief = match &files[..] {
+        [file] => name(file),
+        _ => shared.map_or(some.to_owned(), |folder| format!("files {place} {folder}")),
+    };
+    let full = match (&files[..], files.first().and_then(FileChange::old_path)) {
+        ([file], Some(_)) if verb == "Move" => {
+            format!("{} to {}", name(file), folder.unwrap_or("the top folder"))
+        }
+        ([file], Some(from)) => format!("{} to {}", split_path(from).1, name(file)),
+        ([first, second], _) if name(first) != name(second) => {
+            format!("{} and {}", name(first), name(second))
+        }
+        _ => brief.clone(),
+    };
+    [
+        format!("{verb} {full}{after}"),
+        format!("{verb} {brief}{after}"),
+        if after.is_empty() { format!("{verb} {some}") } else { "Update".into() },
+    ]
+}
+
+/// The words before and after the file's name.
+fn action(file: &FileChange) -> (&'static str, &'static str) {
+    match (&file.status, file.content) {
+        (Status::Added, _) => ("Add", ""),
+        (Status::Deleted, _) => ("Remove", ""),
+        (Status::Renamed { from }, _) if split_path(from).1 == split_path(&file.path).1 => ("Move", ""),
+        (Status::Renamed { .. }, _) => ("Rename", ""),
+        (_, Content::MadeExecutable) => ("Make", " executable"),
+        (_, Content::MadePlain) => ("Make", " not executable"),
+        (_, Content::LineEndings) => ("Convert", " line endings"),
+        _ => ("Update", ""),
+    }
+}

@@ -1,0 +1,178 @@
+//! What the search may write: the repository's style, no repeats, and nothing that the change lacks.
+
+use super::Brief;
+use crate::grounding::Evidence;
+use crate::lexicon::{self, Lexicon};
+use crate::sketch::Sketch;
+use crate::style::Style;
+use crate::subject::split_prefix;
+use crate::text::{is_name_char, is_unprintable, names};
+use crate::vocabulary::{Token, Vocabulary};
+
+pub struct Rules<'a> {
+    pub vocabulary: &'a Vocabulary,
+    sketch: &'a Sketch,
+    style: &'a Style,
+    evidence: Evidence,
+    common_words: &'a Lexicon,
+    own_words: Lexicon,
+    /// Every draft starts with one of these, if there are any.
+    openings: Vec<Vec<Token>>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(
+        brief: &'a Brief,
+        sketch: &'a Sketch,
+        vocabulary: &'a Vocabulary,
+        common_words: &'a Lexicon,
+    ) -> Self {
+        let required = brief.style.prefixes.iter().filter(|_| brief.style.needs_prefix());
+        let openings = required.map(|prefix| sketch.encode(prefix.trim_end(), vocabulary)).collect();
+        Self {
+            vocabulary,
+            sketch,
+            style: &brief.style,
+            evidence: Evidence::of(&brief.change),
+            common_words,
+            own_words: Lexicon::of(brief.change.texts()),
+            openings,
+        }
+    }
+
+    /// While a required prefix is being written, the only tokens that can come next.
+    pub fn required(&self, written: &[Token]) -> Option<Vec<Token>> {
+        if self.openings.is_empty() || self.openings.iter().any(|opening| written.starts_with(opening)) {
+            return None;
+        }
+        let mut next: Vec<Token> = self
+            .openings
+            .iter()
+            .filter_map(|opening| opening.strip_prefix(written)?.first().copied())
+            .collect();
+        next.sort_unstable();
+        next.dedup();
+        Some(next)
+    }
+
+    /// The text after one more token, if it can still become a valid subject.
+    pub fn extend(&self, text: &[u8], token: Token) -> Option<Vec<u8>> {
+        let mut bytes = text.to_vec();
+        self.sketch.spell(token, self.vocabulary, &mut bytes).then_some(())?;
+        let whole = match str::from_utf8(&bytes) {
+            // The rest of the last character may follow.
+            Err(error) if error.error_len().is_none() => str::from_utf8(&bytes[..error.valid_up_to()]),
+            result => result,
+        };
+        let text = whole.ok()?.strip_prefix(' ')?;
+        let padded = format!("{text} ");
+        let (prefix, sentence) = split_prefix(&padded);
+        let sentence = sentence.strip_suffix(' ').unwrap_or_default();
+        // A prefix is not a claim, and until its colon there is no telling that it is one.
+        let may_be_prefix = || {
+            prefix.is_empty()
+                && self
+                    .style
+                    .prefixes
+                    .range(text.to_owned()..)
+                    .next()
+                    .is_some_and(|known| known.starts_with(text))
+        };
+        let is_tidy = !text.starts_with(' ')
+            && !text.contains("  ")
+            && !text.contains("**")
+            && !text.contains(is_unprintable);
+        let is_valid =
+            is_tidy && self.style.allows(text) && (may_be_prefix() || self.is_sound(sentence, false));
+        is_valid.then_some(bytes)
+    }
+
+    /// The subject, if it is valid as it stands.
+    pub fn finished(&self, text: &[u8]) -> Option<String> {
+        let text = str::from_utf8(text).ok()?.trim();
+        let (prefix, sentence) = split_prefix(text);
+        let is_closed = is_closed(text);
+        let is_whole = sentence.contains(char::is_alphanumeric)
+            && !text.ends_with([':', ','])
+            && (!prefix.is_empty() || !self.style.needs_prefix());
+        (is_closed && is_whole && self.is_sound(sentence, true)).then(|| text.to_owned())
+    }
+
+    fn is_sound(&self, sentence: &str, finished: bool) -> bool {
+        !repeats(sentence, finished)
+            && (super::search::tune("NOLEX", 0.0) > 0.0
+                || lexicon::covers(&[self.common_words, &self.own_words], sentence, finished))
+            && self.evidence.supports(sentence, finished)
+    }
+}
+
+fn is_closed(text: &str) -> bool {
+    let count = |mark: char| text.matches(mark).count();
+    let is_quote_open = text.rfind(" '").is_some_and(|at| !text[at + 2..].contains('\''));
+    [('(', ')'), ('[', ']'), ('{', '}')].iter().all(|&(open, close)| count(open) == count(close))
+        && ['`', '"'].iter().all(|&quote| count(quote).is_multiple_of(2))
+        && !is_quote_open
+}
+
+/// Whether a word follows itself, or comes back as in "a and a", or a pair of words comes twice.
+fn repeats(sentence: &str, finished: bool) -> bool {
+    let lower = sentence.to_lowercase();
+    let mut words: Vec<&str> = names(&lower).map(|(_, word)| word).collect();
+    if !finished && lower.ends_with(is_name_char) {
+        words.pop();
+    }
+    // The parts of versions do repeat.
+    words.retain(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
+    let pairs: Vec<&[&str]> = words.windows(2).collect();
+    pairs.iter().enumerate().any(|(at, pair)| pair[0] == pair[1] || pairs[..at].contains(pair))
+        || words.windows(3).any(|three| {
+            three[0] == three[2] && ["and", "or", "to", "with", "in", "for", "from", "of"].contains(&three[1])
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::edited;
+    use crate::settings::Settings;
+
+    /// Writes a subject token by token, as the search would.
+    fn can_write(subject: &str, config: &str) -> bool {
+        let brief =
+            Brief::new(edited("i18n/a.py", "limit = 2", "max_rows = 30"), &[], None, &Settings::of(config));
+        let (sketch, vocabulary) = (Sketch::default(), Vocabulary::of_bytes());
+        let words = Lexicon::of(["raise rename it to the cols fix"]);
+        let rules = Rules::new(&brief, &sketch, &vocabulary, &words);
+        let tokens = sketch.encode(subject, &vocabulary);
+        let text = tokens.iter().enumerate().try_fold(Vec::new(), |text, (at, &token)| {
+            rules
+                .required(&tokens[..at])
+                .is_none_or(|next| next.contains(&token))
+                .then(|| rules.extend(&text, token))?
+        });
+        text.and_then(|text| rules.finished(&text)).is_some()
+    }
+
+    #[test]
+    fn a_true_subject_can_be_written_in_any_script() {
+        assert!(can_write("Raise `max_rows` to 30 (größer)", ""));
+        assert!(can_write("i18n: raise the limit", "gitmsg.style\narea\0"));
+    }
+
+    #[test]
+    fn the_rules_refuse_the_rest() {
+        for subject in [
+            "Raise max_cols",
+            "Raise the zorp",
+            "Raise it to 3",
+            "Raise the limit the limit",
+            "Rename rows to rows",
+            "Raise `max_rows",
+            "Raise\x1b it",
+            "fix: raise it",
+        ] {
+            assert!(!can_write(subject, ""), "{subject}");
+        }
+        assert!(!can_write("raise it", "gitmsg.style\nconventional\0"));
+    }
+}

@@ -1,0 +1,101 @@
+//! Finds the function, class, heading or key around a hunk, from indentation and shape.
+//! Git's own hunk header takes the last unindented line, which in Java or Python is only the class.
+
+use crate::route::Route;
+use crate::text::{cut, lossy, regex};
+
+const LINES_SEARCHED: usize = 400;
+
+/// `above` is the file up to the hunk, and `changed` the hunk's own lines.
+pub fn enclosing(above: &[&str], changed: &[&str], route: Route) -> String {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let has_text = |line: &&&str| !line.trim().is_empty();
+    let mut depth = changed.iter().find(has_text).map_or(0, |line| indent(line));
+    let mut below = "";
+    for (distance, line) in above.iter().rev().take(LINES_SEARCHED).filter(has_text).enumerate() {
+        let text = cut(line.trim(), 200);
+        // A brace or the end of a parameter list continues a definition that starts further up.
+        let encloses = indent(line) < depth && !text.starts_with(['{', ')', '#', '*', '/']);
+        let name = match route {
+            Route::Markdown | Route::Text => heading(text, below),
+            Route::Xml if distance < 2 => capture(regex!(r"<artifactId>([^<]+)"), text),
+            Route::Json | Route::Properties if indent(line) == 0 && text.starts_with('[') => {
+                capture(regex!(r"^\[+([^\]]+)"), text)
+            }
+            Route::Json | Route::Yaml if encloses => {
+                capture(regex!(r#"^(?:- (?:name|repo|uses): )?"?([\w./@-]+)"#), text)
+            }
+            _ if encloses => declared(text),
+            _ => None,
+        };
+        if let Some(name) = name {
+            return name;
+        }
+        if encloses {
+            depth = indent(line);
+        }
+        below = text;
+    }
+    String::new()
+}
+
+fn heading(line: &str, below: &str) -> Option<String> {
+    let is_underline = below.len() > 3 && below.bytes().all(|byte| b"=-~^".contains(&byte));
+    (line.starts_with('#') || is_underline).then(|| line.trim_start_matches(['#', ' ']).to_owned())
+}
+
+fn declared(line: &str) -> Option<String> {
+    const CONTROL: [&str; 14] = [
+        "if",
+        "else",
+        "for",
+        "while",
+        "switch",
+        "catch",
+        "try",
+        "return",
+        "match",
+        "when",
+        "with",
+        "elif",
+        "synchronized",
+        "throw",
+    ];
+    if line.ends_with(';') || CONTROL.contains(&line.split([' ', '(']).next()?) {
+        return None;
+    }
+    let keyword = regex!(
+        r"^(?:[\w()]+ )*(?:fn|def|defp|func|function\*?|fun|class|struct|enum|trait|interface|module|type|impl(?:<[^>]*>)?(?: \S+ for)?) (?:\([^)]*\) |self\.)?(\w+)"
+    );
+    let signature = regex!(
+        r"^(?:(?:export )?(?:const|var|let) (\w+) = .*(?:=>|function|\{$)|(?:[\w<>\[\]*&:,.?]+ +)*[*&]*(?:\w+::)*(\w+)\()"
+    );
+    capture(keyword, line).or_else(|| capture(signature, line))
+}
+
+fn capture(pattern: &regex::bytes::Regex, line: &str) -> Option<String> {
+    pattern.captures(line.as_bytes())?.iter().skip(1).flatten().next().map(|name| lossy(name.as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_line_is_placed_in_its_definition() {
+        for (path, source, name) in [
+            ("a.java", "class A {\n  public List<B> load(int x) {\n    if (x > 0) {\n      x++;", "load"),
+            ("a.py", "class A:\n    def one(self):\n        pass\n\n    limit = 3", "A"),
+            ("a.go", "func (s *Server) Close() error {\n\treturn nil", "Close"),
+            ("a.c", "static int\nopen_all(void)\n{\n  return 0;", "open_all"),
+            ("a.md", "# One\n\n## Two words\n\ntext\nmore", "Two words"),
+            ("pom.xml", "  <artifactId>ledger</artifactId>\n  <version>2</version>", "ledger"),
+            ("a.toml", "[dependencies]\na = 1\nb = 2", "dependencies"),
+            ("a.rs", "fn one() {\n    two();\n}\nconst X: u8 = 1;", ""),
+        ] {
+            let lines: Vec<_> = source.lines().collect();
+            let (above, changed) = lines.split_at(lines.len() - 1);
+            assert_eq!(enclosing(above, changed, Route::of(path)), name, "{path}");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Walks history newest first. A sorted libgit2 revwalk would read all of it before it began.
+
+use std::cell::OnceCell;
+use std::collections::BinaryHeap;
+use std::rc::Rc;
+
+use git2::Oid;
+use rustc_hash::FxHashSet;
+
+use super::{Repo, entries};
+use crate::history::Earlier;
+use crate::text::{cut, lossy};
+use crate::{secret, subject};
+
+/// How many earlier commits a draft can draw on.
+const WINDOW: usize = 300;
+/// How many commits are passed in search of those.
+const SEARCHED: usize = 1500;
+const PATHS_PER_COMMIT: usize = 24;
+
+pub struct Commit {
+    pub(super) id: Oid,
+    time: i64,
+    parents: Vec<Oid>,
+    /// The first line, as written but for secrets.
+    pub subject: String,
+    pub is_by_bot: bool,
+    earlier: OnceCell<Option<Rc<Earlier>>>,
+}
+
+impl Commit {
+    pub fn id(&self) -> String {
+        self.id.to_string()
+    }
+
+    pub fn is_merge(&self) -> bool {
+        self.parents.len() > 1
+    }
+
+    /// The cleaned subject, if a person wrote it to describe this one change.
+    pub fn description(&self) -> Option<String> {
+        (!self.is_merge() && !self.is_by_bot)
+            .then(|| subject::clean(&self.subject))
+            .filter(|cleaned| !subject::is_noise(cleaned))
+    }
+}
+
+impl Repo {
+    /// `None` where a shallow or damaged clone lacks the commit.
+    pub(super) fn commit(&self, id: Oid) -> Option<Rc<Commit>> {
+        if let Some(known) = self.commits.borrow().get(&id) {
+            return Some(known.clone());
+        }
+        let found = self.git.find_commit(id).ok()?;
+        let author = found.author();
+        let commit = Rc::new(Commit {
+            id,
+            time: found.time().seconds(),
+            parents: found.parent_ids().collect(),
+            subject: secret::redact(cut(&lossy(found.summary_bytes().unwrap_or_default()), 200), "", true),
+            is_by_bot: subject::is_bot(&lossy(author.name_bytes()), &lossy(author.email_bytes())),
+            earlier: OnceCell::new(),
+        });
+        self.commits.borrow_mut().insert(id, commit.clone());
+        Some(commit)
+    }
+
+    pub fn parent(&self, commit: &Commit, index: usize) -> Option<Rc<Commit>> {
+        self.commit(*commit.parents.get(index)?)
+    }
+
+    /// The message below the subject.
+    pub fn body(&self, commit: &Commit) -> String {
+        let body = self
+            .git
+            .find_commit(commit.id)
+            .ok()
+            .and_then(|found| found.body_bytes().map(lossy))
+            .unwrap_or_default();
+        cut(&body, 4000).lines().map(|line| secret::redact(line, "", true) + "\n").collect()
+    }
+
+    /// `start` and its ancestors.
+    pub fn log(&self, start: Option<Rc<Commit>>) -> impl Iterator<Item = Rc<Commit>> {
+        let mut queue: BinaryHeap<(i64, Oid)> = start.iter().map(|commit| (commit.time, commit.id)).collect();
+        let mut seen = FxHashSet::default();
+        std::iter::from_fn(move || {
+            let commit = self.commit(queue.pop()?.1)?;
+            let parents =
+                commit.parents.iter().filter(|id| seen.insert(**id)).filter_map(|id| self.commit(*id));
+            queue.extend(parents.map(|parent| (parent.time, parent.id)));
+            Some(commit)
+        })
+    }
+
+    /// The commits that a merge brought in, oldest first, unless there are more than `limit`.
+    pub fn merged(&self, merge: &Commit, limit: usize) -> Option<Vec<Rc<Commit>>> {
+        let mainline: FxHashSet<Oid> =
+            self.log(self.parent(merge, 0)).take(SEARCHED).map(|commit| commit.id).collect();
+        let branch = std::iter::successors(self.parent(merge, 1), |commit| self.parent(commit, 0));
+        let mut commits: Vec<_> =
+            branch.take_while(|commit| !mainline.contains(&commit.id)).take(limit + 1).collect();
+        commits.reverse();
+        (commits.len() <= limit).then_some(commits)
+    }
+
+    /// A commit as later ones see it, if it has a description.
+    pub fn as_earlier(&self, commit: &Commit) -> Option<Rc<Earlier>> {
+        let read = || {
+            let subject = commit.description()?;
+            let entries = entries::committed(&self.git, commit.id, PATHS_PER_COMMIT).unwrap_or_default();
+            Some(Rc::new(Earlier::new(
+                commit.subject.clone(),
+                subject,
+                entries.iter().map(|entry| entry.path.as_str()),
+            )))
+        };
+        commit.earlier.get_or_init(read).clone()
+    }
+
+    /// What a commit on top of `parent` can learn from, newest first.
+    pub fn earlier(&self, parent: Option<Rc<Commit>>) -> Vec<Rc<Earlier>> {
+        self.log(parent).take(SEARCHED).filter_map(|commit| self.as_earlier(&commit)).take(WINDOW).collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads changes and history through libgit2. Its types stay inside this module.
+
+mod content;
+mod definition;
+mod entries;
+mod log;
+mod renames;
+
+use std::cell::RefCell;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::rc::Rc;
+use std::sync::Once;
+
+use anyhow::{Context, Result, anyhow, bail};
+use git2::{AttrCheckFlags, AttrValue, ObjectType, Oid, Pathspec, PathspecFlags, Repository};
+use rustc_hash::FxHashMap;
+
+use crate::change::Change;
+use crate::text::lossy;
+pub use log::Commit;
+
+pub struct Repo {
+    git: Repository,
+    /// Replaying history walks the same commits again and again.
+    commits: RefCell<FxHashMap<Oid, Rc<Commit>>>,
+}
+
+impl Repo {
+    /// The repository that git would use here, with the temporary index of `git commit -a`.
+    pub fn from_env() -> Result<Self> {
+        Self::new(Repository::open_from_env()).context("cannot open a git repository here")
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(Repository::discover(path))
+            .with_context(|| format!("cannot open {} as a git repository", path.display()))
+    }
+
+    fn new(opened: Result<Repository, git2::Error>) -> Result<Self> {
+        static TUNE: Once = Once::new();
+        // SAFETY: these set plain integers in libgit2, once, before any object is read.
+        TUNE.call_once(|| unsafe {
+            git2::opts::strict_hash_verification(false);
+            // Neighbouring commits share trees, and by default only trees under 4 KiB are cached.
+            let _ = git2::opts::set_cache_object_limit(ObjectType::Tree, 1 << 20);
+        });
+        Ok(Self { git: opened.map_err(|error| anyhow!("{}", error.message()))?, commits: RefCell::default() })
+    }
+
+    /// The work tree, or the git folder of a bare repository.
+    pub fn root(&self) -> &Path {
+        self.git.workdir().unwrap_or(self.git.path())
+    }
+
+    /// `owner/name`, from the origin's address or else from where the repository lies.
+    pub fn name(&self) -> String {
+        let origin = self.git.find_remote("origin").ok().map(|remote| lossy(remote.url_bytes()));
+        let place = origin.unwrap_or_else(|| self.git.commondir().to_string_lossy().into_owned());
+        // What comes before an `@` may be a password.
+        let parts = place
+            .rsplit('@')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('/')
+            .trim_end_matches(".git")
+            .rsplit(['/', ':']);
+        let mut parts: Vec<&str> = parts.filter(|part| !part.is_empty()).take(2).collect();
+        parts.reverse();
+        parts.join("/")
+    }
+
+    /// The git folder that all work trees share.
+    pub fn common_dir(&self) -> PathBuf {
+        self.git.commondir().to_owned()
+    }
+
+    /// The current branch, even before its first commit.
+    pub fn branch(&self) -> Option<String> {
+        let head = self.git.find_reference("HEAD").ok()?;
+        Some(lossy(head.symbolic_target_bytes()?.strip_prefix(b"refs/heads/")?))
+    }
+
+    /// Whether a merge, rebase, cherry-pick or revert is under way. A bisect is not one.
+    pub fn is_replaying(&self) -> bool {
+        !matches!(self.git.state(), git2::RepositoryState::Clean | git2::RepositoryState::Bisect)
+    }
+
+    pub fn head(&self) -> Option<Rc<Commit>> {
+        self.commit(self.git.head().ok()?.target()?)
+    }
+
+    /// What `git commit` would record. Files that match `exclude` count as generated.
+    pub fn staged(&self, exclude: &[String]) -> Result<Change> {
+        let entries = entries::staged(&self.git).context("cannot read the staged change")?;
+        let excluded = Pathspec::new(exclude).context("gitmsg.exclude is not a valid pathspec")?;
+        let is_generated = |path: &str| {
+            let attribute = |name: &str| {
+                AttrValue::from_string(
+                    self.git.get_attr(Path::new(path), name, AttrCheckFlags::INDEX_THEN_FILE).ok().flatten(),
+                )
+            };
+            let is_set = |name: &str| matches!(attribute(name), AttrValue::True | AttrValue::String("true"));
+            (!exclude.is_empty() && excluded.matches_path(Path::new(path), PathspecFlags::DEFAULT))
+                || is_set("linguist-generated")
+                || is_set("linguist-vendored")
+                || attribute("diff") == AttrValue::False
+        };
+        Ok(content::read(&self.git, entries, &is_generated))
+    }
+
+    /// What a commit changed, against its first parent.
+    pub fn change(&self, commit: &Commit) -> Result<Change> {
+        let entries = entries::committed(&self.git, commit.id, usize::MAX)
+            .with_context(|| format!("cannot read commit {}", commit.id()))?;
+        Ok(content::read(&self.git, entries, &|_| false))
+    }
+}
+
+/// Runs git itself, for the few things that libgit2 does not read. Exit code 1 means "none found".
+pub fn run<S: AsRef<OsStr>>(arguments: &[S]) -> Result<Vec<u8>> {
+    let output = Command::new("git").args(arguments).output().context("cannot run git")?;
+    if !matches!(output.status.code(), Some(0 | 1)) {
+        bail!("git says: {}", lossy(&output.stderr).trim());
+    }
+    Ok(output.stdout)
+}

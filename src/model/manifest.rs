@@ -1,0 +1,76 @@
+//! What a model folder says about itself.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::storage;
+
+/// Covers the folder's layout, the graphs' inputs and outputs, and the encoder's input text.
+pub const FORMAT: u32 = 1;
+pub const MANIFEST: &str = "manifest.json";
+
+/// The most tokens that the encoder and the decoder have positions for.
+pub const INPUT_POSITIONS: usize = 512;
+pub const OUTPUT_POSITIONS: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    /// Names the shared weights. File-type weights fit only the network that they were trained on.
+    pub id: String,
+    pub base_model: String,
+    pub shape: Shape,
+    /// The input limit in training.
+    pub input_tokens: usize,
+    pub examples_seen: usize,
+    pub training_minutes: f64,
+    pub repositories: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    pub width: usize,
+    pub heads: usize,
+    pub encoder_layers: usize,
+    pub decoder_layers: usize,
+    /// Of each file type's low-rank weights.
+    pub rank: usize,
+}
+
+impl Shape {
+    /// The lower half of the encoder is the same for all file types.
+    pub fn shared_layers(&self) -> usize {
+        self.encoder_layers / 2
+    }
+
+    /// One type's weights: a down and an up matrix for each layer above the shared ones.
+    pub fn type_dimensions(&self) -> [usize; 3] {
+        [2 * (self.encoder_layers - self.shared_layers() + self.decoder_layers), self.rank, self.width]
+    }
+}
+
+impl Manifest {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(MANIFEST);
+        parse_versioned(&storage::read(&path)?, FORMAT)
+            .with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        storage::write(&folder.join(MANIFEST), (serde_json::to_string_pretty(self)? + "\n").as_bytes())
+    }
+}
+
+/// Parses JSON once its `format` is known to be right, so that a newer file is named as such.
+pub fn parse_versioned<T: DeserializeOwned>(json: &[u8], format: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let found = serde_json::from_slice::<Versioned>(json)?.format;
+    ensure!(found == format, "it has format {found} and this gitmsg reads format {format}; upgrade gitmsg");
+    Ok(serde_json::from_slice(json)?)
+}

@@ -1,0 +1,96 @@
+//! A model folder: manifest, vocabulary, graphs, shared weights and one small file a type.
+
+pub mod manifest;
+pub mod types;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::git::Repo;
+use crate::lexicon::Lexicon;
+use crate::route::Route;
+use crate::storage;
+use crate::text::lossy;
+use crate::vocabulary::Vocabulary;
+use manifest::Manifest;
+
+pub const VOCABULARY: &str = "vocabulary.txt";
+pub const WORDS: &str = "words.txt";
+pub const TYPES: &str = "types";
+/// The folder in a work tree that holds type weights adapted to it.
+pub const ADAPTED: &str = ".gitmsg";
+
+/// How a graph multiplies by the int8 weights. Both kinds read the same weight files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// Activations are quantised too. Only the CPU provider has that operator.
+    Integer,
+    /// Weights are widened as they load.
+    Float,
+}
+
+impl Arithmetic {
+    /// The file of the "encoder" or the "decoder".
+    pub fn graph(self, part: &str) -> String {
+        match self {
+            Self::Integer => format!("{part}.onnx"),
+            Self::Float => format!("{part}.float.onnx"),
+        }
+    }
+}
+
+pub struct Model {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+    pub vocabulary: Vocabulary,
+    /// The words that many repositories use in their subjects.
+    pub words: Lexicon,
+    /// Type weights adapted to a repository, which replace the model's own.
+    adapted: BTreeMap<Route, Vec<f32>>,
+}
+
+impl Model {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let manifest = Manifest::read(folder)?;
+        let path = folder.join(VOCABULARY);
+        let vocabulary = Vocabulary::parse(lossy(&storage::read(&path)?).lines())
+            .with_context(|| format!("cannot use {}", path.display()))?;
+        let words = Lexicon::of(lossy(&storage::read(&folder.join(WORDS))?).lines());
+        Ok(Self { folder: folder.to_owned(), manifest, vocabulary, words, adapted: BTreeMap::new() })
+    }
+
+    pub fn input_tokens(&self) -> usize {
+        std::env::var("TOKENS").map_or(self.manifest.input_tokens, |v| v.parse().unwrap())
+    }
+
+    /// Prefers the type weights that `gitmsg train` left in a repository.
+    pub fn adapt(&mut self, repo: &Repo) -> Result<()> {
+        self.adapt_from(&repo.root().join(ADAPTED))
+    }
+
+    /// Prefers the type weights in `folder`. Unless all of them fit, none is used.
+    pub fn adapt_from(&mut self, folder: &Path) -> Result<()> {
+        self.adapted.clear();
+        let present = Route::ALL
+            .into_iter()
+            .map(|route| (route, types::path(folder, route)))
+            .filter(|(_, path)| path.is_file());
+        self.adapted = present
+            .map(|(route, path)| Ok((route, types::read(&path, &self.manifest)?)))
+            .collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    pub fn is_adapted(&self, route: Route) -> bool {
+        self.adapted.contains_key(&route)
+    }
+
+    pub fn type_weights(&self, route: Route) -> Result<Vec<f32>> {
+        match self.adapted.get(&route) {
+            Some(weights) => Ok(weights.clone()),
+            None => types::read(&types::path(&self.folder.join(TYPES), route), &self.manifest),
+        }
+    }
+}

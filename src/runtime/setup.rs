@@ -1,0 +1,103 @@
+//! Gets ONNX Runtime from Microsoft's wheel. pip fetches it, so the user's index and proxy apply.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Device, VERSION};
+use crate::storage;
+use crate::text::lossy;
+
+/// The wheels for this Python are pinned. The library in them needs no Python of any version.
+const PYTHON: &str = "3.12";
+
+/// The wheel's platform tag and SHA-256.
+fn wheel(device: Device) -> Option<(&'static str, &'static str)> {
+    Some(match (std::env::consts::OS, std::env::consts::ARCH, device) {
+        ("linux", "x86_64", Device::Cpu) => {
+            ("manylinux_2_28_x86_64", "99e1074c4b2197accd5073052a465361be17b89c093b8ffb6e6bd8f986c52df8")
+        }
+        ("linux", "x86_64", Device::Cuda) => {
+            ("manylinux_2_28_x86_64", "09637f3e38a1addc308dec5ef825a36eeb786e9615f45ec76aa29909df5cdd36")
+        }
+        ("linux", "aarch64", Device::Cpu) => {
+            ("manylinux_2_28_aarch64", "e36c187006e7a7c8b8d6d57f1a209dd63f52430dca6c282b177718ad6b841054")
+        }
+        ("macos", "aarch64", Device::Cpu) => {
+            ("macosx_14_0_arm64", "d52510bbbcc880c13b826f7d75cdf33ac5cf0bb864d960000fc29ce73f0cb83e")
+        }
+        _ => return None,
+    })
+}
+
+pub fn is_done(device: Device) -> Result<bool> {
+    Ok(device.library()?.is_file())
+}
+
+pub fn download(device: Device) -> Result<()> {
+    ensure!(
+        std::env::var_os("GITMSG_RUNTIME").is_none(),
+        "GITMSG_RUNTIME names {}, which is not a file",
+        device.library()?.display()
+    );
+    let package = device.package();
+    let (platform, sha256) = wheel(device).with_context(|| {
+        format!(
+            "there is no {package} wheel for this system; set GITMSG_RUNTIME to a libonnxruntime of your own"
+        )
+    })?;
+    let folder = device.folder()?;
+    // What is left of an earlier copy would keep the new one out.
+    let _ = fs::remove_dir_all(&folder);
+    storage::create_dir_with(&folder, |folder| {
+        let scratch = tempfile::tempdir_in(folder)?;
+        fs::write(
+            scratch.path().join("requirements.txt"),
+            format!("{package}=={VERSION} --hash=sha256:{sha256}\n"),
+        )?;
+        let output = Command::new("python3")
+            // Python imports from its working folder, which must not be the user's repository.
+            .current_dir(&scratch)
+            .args([
+                "-m",
+                "pip",
+                "install",
+                "--quiet",
+                "--no-deps",
+                "--no-compile",
+                "--require-hashes",
+                "--only-binary=:all:",
+                "--no-user",
+            ])
+            .args([
+                "--python-version",
+                PYTHON,
+                "--platform",
+                platform,
+                "--target",
+                "wheel",
+                "-r",
+                "requirements.txt",
+            ])
+            .output()
+            .context("cannot run python3, whose pip fetches ONNX Runtime; install python3 and pip")?;
+        ensure!(
+            output.status.success(),
+            "pip could not fetch {package} {VERSION}: {}",
+            lossy(&output.stderr).trim()
+        );
+
+        let unpacked = scratch.path().join("wheel/onnxruntime");
+        for entry in fs::read_dir(unpacked.join("capi"))?.chain(fs::read_dir(&unpacked)?) {
+            let entry = entry?;
+            if ["libonnxruntime", "LICENSE", "ThirdPartyNotices"]
+                .iter()
+                .any(|start| entry.file_name().to_string_lossy().starts_with(start))
+            {
+                fs::rename(entry.path(), folder.join(entry.file_name()))?;
+            }
+        }
+        Ok(())
+    })
+}

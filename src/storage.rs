@@ -1,0 +1,64 @@
+//! Where gitmsg keeps its own files, and how it writes any file without leaving half of one.
+
+use std::fs;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use directories::ProjectDirs;
+
+fn folders() -> Result<ProjectDirs> {
+    ProjectDirs::from("", "", "gitmsg").context("cannot find the home folder; set HOME")
+}
+
+pub fn data_dir() -> Result<PathBuf> {
+    Ok(folders()?.data_dir().to_owned())
+}
+
+pub fn cache_dir() -> Result<PathBuf> {
+    Ok(folders()?.cache_dir().to_owned())
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_with(path, |file| Ok(file.write_all(bytes)?))
+}
+
+/// Replaces a file in one step, keeping its permissions. A kill or a full disk leaves the old one.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let attempt = || -> Result<()> {
+        let ordinary = std::os::unix::fs::PermissionsExt::from_mode(0o666);
+        let temporary = tempfile::Builder::new().permissions(ordinary).tempfile_in(made_parent(path)?)?;
+        let mut file = BufWriter::new(temporary.as_file());
+        fill(&mut file)?;
+        file.flush()?;
+        drop(file);
+        if let Ok(old) = fs::metadata(path) {
+            temporary.as_file().set_permissions(old.permissions())?;
+        }
+        temporary.persist(path).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes a folder appear whole or not at all. If another process gets there first, its copy stays.
+pub fn create_dir_with(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let context = || format!("cannot write {}", path.display());
+    let temporary = made_parent(path).and_then(tempfile::tempdir_in).with_context(context)?;
+    fill(temporary.path())?;
+    match fs::rename(temporary.path(), path) {
+        Err(error) if !path.is_dir() => Err(error).with_context(context),
+        _ => Ok(()),
+    }
+}
+
+fn made_parent(path: &Path) -> std::io::Result<PathBuf> {
+    let mut parent = std::path::absolute(path)?;
+    parent.pop();
+    fs::create_dir_all(&parent)?;
+    Ok(parent)
+}

@@ -1,0 +1,167 @@
+use crate::sandbox::{Sandbox, text};
+use crate::{LEDGER, hooked};
+
+#[test]
+fn a_commit_opens_with_the_draft_above_all_that_git_wrote() {
+    for flags in ["", "-v", "-s", "-a", "ledger.py", "--no-verify"] {
+        let sandbox = hooked();
+        sandbox.run(&format!("GITMSG_SKIP=1 git commit {flags}"));
+        let (plain, draft) = (sandbox.shown(), sandbox.draft());
+        sandbox.ok(&format!("git commit {flags}"));
+        let shown = sandbox.shown();
+        assert!(draft.contains("mean"), "{draft}");
+        assert!(
+            shown.starts_with(&format!("{draft}\n\n# gitmsg: to cancel")) && shown.ends_with(&plain),
+            "{shown}"
+        );
+        let sign_off = if flags == "-s" { "\n\nSigned-off-by: Test <test@example.com>" } else { "" };
+        assert_eq!(sandbox.message(), draft + sign_off);
+    }
+}
+
+#[test]
+fn commit_a_describes_its_temporary_index() {
+    let sandbox = hooked();
+    let draft = sandbox.draft();
+    sandbox.ok("git reset -q && git commit -a");
+    assert_eq!(sandbox.message(), draft);
+}
+
+#[test]
+fn a_message_from_elsewhere_is_left_alone_before_anything_loads() {
+    let side = "git commit -qm Mine && git checkout -qb side HEAD^ && echo x > x && git add x && git commit -qm Side &&";
+    for (command, message) in [
+        ("git commit -m Mine", "Mine"),
+        ("git commit -e -m Mine", "Mine"),
+        ("echo Mine | git commit -F -", "Mine"),
+        ("git commit -c HEAD", "Add the ledger"),
+        ("git commit --amend", "Add the ledger"),
+        ("git commit --fixup HEAD", "fixup! Add the ledger"),
+        ("git commit --squash HEAD", "squash! Add the ledger"),
+        ("git commit --no-edit --allow-empty-message", ""),
+        ("git -c gitmsg.enabled=false commit --allow-empty-message", ""),
+        (&format!("{side} git merge --edit main"), "Merge branch 'main' into side"),
+        (&format!("{side} git cherry-pick -e main"), "Mine"),
+        (&format!("{side} git rebase main"), "Side"),
+        (&format!("{side} git revert --edit HEAD"), "Revert \"Side\""),
+    ] {
+        let sandbox = hooked();
+        let output = sandbox.run(&format!("export GITMSG_RUNTIME=/missing; {command}"));
+        assert!(output.status.success() && !text(&output.stderr).contains("gitmsg"), "{command}: {output:?}");
+        assert_eq!(sandbox.message().lines().next().unwrap_or_default(), message, "{command}");
+    }
+}
+
+#[test]
+fn an_empty_commit_gets_no_draft() {
+    let sandbox = hooked();
+    sandbox.ok("git reset -q && git commit --allow-empty --allow-empty-message");
+    assert!(!sandbox.shown().contains("gitmsg") && sandbox.message().is_empty());
+}
+
+#[test]
+fn no_comment_reaches_history() {
+    for command in [
+        "git commit --cleanup=whitespace",
+        "git commit --cleanup=verbatim",
+        "git commit --cleanup=scissors",
+        "git -c commit.cleanup=whitespace commit -v",
+        "git -c 'core.commentChar=;' commit",
+        "git -c core.commentChar=auto commit",
+        "git commit --no-status",
+    ] {
+        let sandbox = hooked();
+        let draft = sandbox.draft();
+        sandbox.ok(command);
+        let message = sandbox.message();
+        assert!(
+            message.lines().next() == Some(&draft) && !message.contains("gitmsg"),
+            "{command}: {message}"
+        );
+    }
+}
+
+#[test]
+fn a_template_with_text_is_kept_and_gets_drafts_as_comments() {
+    let sandbox = hooked();
+    let draft = sandbox.draft();
+    sandbox.run("printf 'Area: \\n\\nWhy:\\n' > ../template && git commit -t ../template");
+    assert!(
+        sandbox
+            .shown()
+            .starts_with(&format!("Area: \n\nWhy:\n\n# gitmsg: drafts for the subject:\n#   {draft}\n")),
+        "{}",
+        sandbox.shown()
+    );
+    sandbox.ok("echo '# Say why.' > ../template && git commit -t ../template");
+    assert!(sandbox.shown().contains("\n# Say why.\n"));
+    assert_eq!(sandbox.message(), draft);
+}
+
+#[test]
+fn prefill_comment_commits_nothing_unseen() {
+    let sandbox = hooked();
+    sandbox.fails("git -c gitmsg.prefill=comment commit");
+    assert!(sandbox.shown().contains(&format!("#   {}\n", sandbox.draft())));
+}
+
+#[test]
+fn a_second_run_and_hook_managers_make_one_draft() {
+    let sandbox = hooked();
+    let draft = sandbox.draft();
+    assert_eq!(
+        sandbox.ok(": > ../m && PRE_COMMIT_COMMIT_MSG_SOURCE=message gitmsg hook ../m && cat ../m"),
+        ""
+    );
+    assert_eq!(sandbox.ok("gitmsg hook ../m '{2}' '{3}' && gitmsg hook ../m && cat ../m"), draft + "\n");
+}
+
+#[test]
+fn a_failure_is_one_line_and_the_commit_goes_on() {
+    for (command, cause) in [
+        ("GITMSG_RUNTIME=/missing git", "gitmsg setup"),
+        ("GITMSG_RUNTIME=$HOME/.gitconfig git", "cannot load"),
+        ("GITMSG_RUNTIME=lib.so git", "must be absolute"),
+        ("git -c gitmsg.model=/missing", "/missing/manifest.json"),
+        ("XDG_CACHE_HOME=$HOME/.gitconfig git", "cannot write"),
+        ("git -c gitmsg.timeout=1", "gitmsg.timeout"),
+        ("git -c gitmsg.style=fancy", "gitmsg.style"),
+        ("git -c gitmsg.device=cuda", "on CUDA"),
+        (
+            concat!(
+                "cp -R '",
+                env!("CARGO_MANIFEST_DIR"),
+                "/models' ../m && echo > ../m/decoder.safetensors && git -c gitmsg.model=../m"
+            ),
+            "cannot load ../m/",
+        ),
+    ] {
+        let sandbox = hooked();
+        let output = sandbox.run(&format!("{command} commit -q --allow-empty-message"));
+        let error = text(&output.stderr);
+        assert!(
+            output.status.success() && error.lines().count() == 1 && error.contains(cause),
+            "{command}: {error}"
+        );
+        assert!(sandbox.shown().starts_with("\n# Please enter"));
+    }
+}
+
+#[test]
+fn bad_arguments_never_fail() {
+    let sandbox = hooked();
+    assert_eq!(
+        sandbox.ok(
+            "gitmsg hook && gitmsg hook missing && gitmsg hook --odd a b c && cd .. && gitmsg hook x && ls"
+        ),
+        "message\nrepo\n"
+    );
+}
+
+#[test]
+fn a_first_commit_gets_a_draft() {
+    let sandbox = Sandbox::new();
+    sandbox.stage("ledger.py", LEDGER);
+    sandbox.ok("gitmsg install && git -c gitmsg.timeout=60000 commit");
+    assert_ne!(sandbox.message(), "");
+}

@@ -1,0 +1,38 @@
+//! gitmsg as a user meets it: through a real git, with the built-in model.
+
+mod drafts;
+mod eval;
+mod hook;
+mod install;
+mod reading;
+mod sandbox;
+
+use sandbox::Sandbox;
+
+const LEDGER: &str = "def total(rows):\n    return sum(rows)\n";
+const LEDGER_WITH_MEAN: &str = "def total(rows):\n    return sum(rows)\n\n\ndef mean_amount(rows):\n    return total(rows) / len(rows)\n";
+
+/// One commit, the hook, and a staged change.
+fn hooked() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.commit("ledger.py", LEDGER, "Add the ledger");
+    sandbox.ok("git config --global gitmsg.timeout 60000 && gitmsg install");
+    sandbox.stage("ledger.py", LEDGER_WITH_MEAN);
+    sandbox
+}
+
+impl Sandbox {
+    fn draft(&self) -> String {
+        self.ok("gitmsg suggest --print").trim_end().to_owned()
+    }
+
+    /// The newest commit's message.
+    fn message(&self) -> String {
+        self.ok("git log -1 --format=%B").trim_end().to_owned()
+    }
+
+    /// What the editor last opened.
+    fn shown(&self) -> String {
+        self.ok("cat ~/shown")
+    }
+}

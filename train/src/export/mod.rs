@@ -1,0 +1,122 @@
+//! Writes a model folder in int8, and reads one back so that training can go on from it.
+
+mod graph;
+mod proto;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use gitmsg::model::manifest::Manifest;
+use gitmsg::model::{Arithmetic, Model, TYPES, VOCABULARY, WORDS, types};
+use gitmsg::route::Route;
+use gitmsg::storage;
+use gitmsg::text::lossy;
+use safetensors::{Dtype, SafeTensors};
+use tch::{Kind, Tensor};
+
+use crate::corpus::hash;
+use crate::weights::{self, TYPE_PREFIX, Tensors, Weights, type_name};
+
+/// Two files keep each under the 50 MB at which GitHub warns.
+const SHARDS: [&str; 2] = ["encoder.safetensors", "decoder.safetensors"];
+
+pub fn write(weights: &Weights, words: &[String], folder: &Path) -> Result<()> {
+    let quantised: Tensors = weights
+        .tensors
+        .iter()
+        .filter(|(name, _)| !name.starts_with(TYPE_PREFIX))
+        .flat_map(|(name, tensor)| quantise(name, tensor))
+        .collect();
+    let mut stored = graph::Stored::new();
+    let mut hashes = Vec::new();
+    for shard in SHARDS {
+        let tensors =
+            quantised.iter().filter(|(name, _)| name.starts_with("encoder") == shard.starts_with("encoder"));
+        let bytes = weights::serialize(tensors.map(|(name, tensor)| (name.clone(), tensor)), None)?;
+        stored.extend(locate(shard, &bytes)?);
+        hashes.push(hash(&bytes));
+        storage::write(&folder.join(shard), &bytes)?;
+    }
+    let manifest = Manifest { id: format!("{:016x}", hash(&hashes)), ..weights.manifest.clone() };
+    for arithmetic in [Arithmetic::Integer, Arithmetic::Float] {
+        storage::write(
+            &folder.join(arithmetic.graph("encoder")),
+            &graph::encoder(&stored, manifest.shape, arithmetic),
+        )?;
+        storage::write(
+            &folder.join(arithmetic.graph("decoder")),
+            &graph::decoder(&stored, manifest.shape, arithmetic),
+        )?;
+    }
+    for route in Route::ALL {
+        types::write(&types::path(&folder.join(TYPES), route), &manifest, &weights.type_values(route)?)?;
+    }
+    storage::write(&folder.join(VOCABULARY), (weights.pieces.join("\n") + "\n").as_bytes())?;
+    storage::write(&folder.join(WORDS), (words.join("\n") + "\n").as_bytes())?;
+    manifest.write(folder)
+}
+
+pub fn read(model: &Model) -> Result<Weights> {
+    let mut stored = Tensors::new();
+    for path in SHARDS.map(|shard| model.folder.join(shard)) {
+        stored.extend(
+            weights::deserialize(&storage::read(&path)?)
+                .with_context(|| format!("cannot use {}", path.display()))?,
+        );
+    }
+    let widen = |(name, tensor): (&String, &Tensor)| match stored.get(&scale_name(name)) {
+        Some(scale) => (name.clone(), (tensor * scale).tr().contiguous()),
+        None => (name.clone(), tensor.to_kind(Kind::Float)),
+    };
+    let mut tensors: Tensors =
+        stored.iter().filter(|(name, _)| !name.ends_with(&scale_name(""))).map(widen).collect();
+    for route in Route::ALL {
+        let dimensions = model.manifest.shape.type_dimensions().map(|length| length as i64);
+        tensors.insert(type_name(route), Tensor::from_slice(&model.type_weights(route)?).view(dimensions));
+    }
+    let pieces = lossy(&storage::read(&model.folder.join(VOCABULARY))?).lines().map(str::to_owned).collect();
+    Ok(Weights { tensors, pieces, manifest: model.manifest.clone() })
+}
+
+fn scale_name(matrix: &str) -> String {
+    format!("{matrix}.scale")
+}
+
+/// A matrix becomes int8 `[in, out]` with a scale for each output.
+fn quantise(name: &str, tensor: &Tensor) -> Vec<(String, Tensor)> {
+    if tensor.dim() == 1 {
+        return vec![(name.into(), tensor.shallow_clone())];
+    }
+    if name.contains("embed_positions") {
+        return vec![(name.into(), tensor.to_kind(Kind::Half))];
+    }
+    let scale = tensor.abs().amax(1, false).clamp_min(1e-12) / 127.0;
+    vec![(name.into(), (tensor.tr() / &scale).round().to_kind(Kind::Int8)), (scale_name(name), scale)]
+}
+
+/// Where each tensor lies in a safetensors file, which ONNX can then use as external data.
+fn locate(file: &str, bytes: &[u8]) -> Result<graph::Stored> {
+    let (header_bytes, header) = SafeTensors::read_metadata(bytes)?;
+    let located = header.tensors().into_iter().map(|(name, info)| {
+        let (start, end) = info.data_offsets;
+        let place = [
+            ("location", file.to_owned()),
+            ("offset", (size_of::<u64>() + header_bytes + start).to_string()),
+            ("length", (end - start).to_string()),
+        ];
+        let tensor = proto::Tensor {
+            name: name.clone(),
+            dims: info.shape.iter().map(|&length| length as i64).collect(),
+            data_type: match info.dtype {
+                Dtype::I8 => proto::INT8,
+                Dtype::F16 => proto::FLOAT16,
+                _ => proto::FLOAT,
+            },
+            external_data: place.map(|(key, value)| proto::Entry { key: key.into(), value }).into(),
+            data_location: 1,
+            ..Default::default()
+        };
+        (name, tensor)
+    });
+    Ok(located.collect())
+}

@@ -1,0 +1,26 @@
+use std::process::ExitCode;
+
+use clap::Parser;
+use gitmsg_train::options::Options;
+use gitmsg_train::{adapt, train};
+
+fn main() -> ExitCode {
+    // glibc would return each large tensor's pages to the kernel and fault them in again every step.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: no other thread is allocating yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
+    }
+    // SAFETY: no thread has been started.
+    unsafe { gitmsg::runtime::disable_telemetry() };
+    let options = Options::parse();
+    let result = if options.adapts() { adapt::run(&options) } else { train::run(&options) };
+    result.map_or_else(
+        |error| {
+            eprintln!("gitmsg: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

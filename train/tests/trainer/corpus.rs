@@ -1,0 +1,87 @@
+use gitmsg_train::corpus::{Corpus, Example};
+
+use crate::fixtures::farm;
+use crate::sandbox::Sandbox;
+
+fn mined(sandbox: &Sandbox, arguments: &str, validation: bool) -> Vec<Example> {
+    sandbox.ok(&format!("gitmsg train {arguments} --mine-only --corpus ../corpus"));
+    let corpus = Corpus::read(&sandbox.home.path().join("corpus")).unwrap();
+    corpus.split(validation).into_iter().map(|line| Example::parse(line).unwrap()).collect()
+}
+
+fn subjects(examples: &[Example]) -> Vec<&str> {
+    examples.iter().map(|example| example.subject.as_str()).collect()
+}
+
+#[test]
+fn only_commits_worth_learning_from_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.commit("a.py", "gate = 1\npassword = 'hunter2'\n", "Add the gate (#12)");
+    sandbox.commit("a.py", "gate = 2\n", "wip");
+    sandbox.commit("a.py", "gate = 3\n", "Bump the gate to 9.9");
+    sandbox.commit("a.py", "gate = 4\n", "Soothe worried auditors before lunch");
+    sandbox.commit("vendor/b.py", "gate = 5\n", "Vendor the gate");
+    sandbox.ok("echo gate > c && git add . && git commit -qm 'Add a gate' --author 'helper[bot] <helper@example.com>' && git revert --no-edit HEAD");
+    sandbox.commit("d.py", "fence = 1\n", "[FARM-31] Add the fence");
+    let examples = mined(&sandbox, ".", false);
+    assert_eq!(subjects(&examples), ["Add the fence", "Add the gate"]);
+    assert!(examples[1].history.subjects.is_empty() && !examples[0].history.subjects.is_empty());
+    assert!(!sandbox.ok("cat ../corpus").contains("hunter2"));
+}
+
+#[test]
+fn repositories_are_capped_held_out_whole_and_not_repeated() {
+    let sandbox = farm(5);
+    sandbox.ok("git clone -q . ../second && cd ../second && git remote set-url origin https://me:hunter2@example.com/zoo/pens.git");
+    sandbox.ok("cd ../second && echo pen > pen && git add . && git commit -qm 'Add a pen'");
+    assert_eq!(
+        subjects(&mined(&sandbox, ". ../second --cap 3", false)),
+        ["Feed the ea", "Feed the da", "Feed the ca"]
+    );
+    assert_eq!(subjects(&mined(&sandbox, ". ../second --cap 3", true)), ["Add a pen"]);
+    assert!(sandbox.ok("head -1 ../corpus").contains(r#""name":"zoo/pens""#));
+}
+
+#[test]
+fn pull_requests_come_from_merges_and_squashes() {
+    let sandbox = farm(1);
+    sandbox.ok("git checkout -qb side");
+    sandbox.commit("gate.py", "open\n", "Open the gate");
+    sandbox.commit("gate.py", "shut\n", "Shut the gate");
+    sandbox.ok("git checkout -q main && git merge -q --no-ff side -m 'Merge pull request #3 from a/side' -m 'Add a gate'");
+    sandbox.commit("pen.py", "pen\n", "Add a pen (#4)\n\n* Build the pen\n\n* Paint the pen\n");
+    let description = "The hens get wet whenever it rains, so this puts a roof over all of their pen.";
+    sandbox.commit(
+        "roof.py",
+        "roof\n",
+        &format!("Add a roof (#5)\n\n{description}\n\nSigned-off-by: Test <test@example.com>\n"),
+    );
+
+    let examples = mined(&sandbox, ".", false);
+    let request = |title: &str| {
+        examples.iter().find(|example| example.subject == title).unwrap().pull_request.clone().unwrap()
+    };
+    assert_eq!(request("Add a gate").commits, ["Open the gate", "Shut the gate"]);
+    assert_eq!(request("Add a pen").commits, ["Build the pen", "Paint the pen"]);
+    assert_eq!(request("Add a roof").description, description);
+}
+
+#[test]
+fn bad_input_is_named() {
+    let sandbox = farm(1);
+    assert!(sandbox.fails("gitmsg train ../missing --work ../work").contains("../missing"));
+    assert!(
+        sandbox
+            .fails("echo '{\"format\":9}' > ../corpus && gitmsg train --corpus ../corpus")
+            .contains("format 9")
+    );
+    assert!(sandbox.fails("gitmsg train . --work ../work --base ../none").contains("neither a folder nor"));
+    assert!(sandbox.fails("gitmsg train --type cobol").contains("java, xml"));
+}
+
+#[test]
+fn mining_never_replaces_a_file_that_is_no_corpus() {
+    let sandbox = farm(1);
+    assert!(sandbox.fails("gitmsg train . --mine-only --corpus farm.py").contains("is not a corpus"));
+    assert_eq!(sandbox.ok("git status --short"), "");
+}
