@@ -62,6 +62,9 @@ pub enum Content {
 pub struct Hunk {
     /// The enclosing function, class, heading or key.
     pub definition: String,
+    /// Whether the definition is too far up to appear in `git diff`.
+    #[serde(default)]
+    pub is_definition_distant: bool,
     /// The unchanged line above.
     pub above: String,
     pub removed: Vec<String>,
@@ -114,10 +117,15 @@ impl FileChange {
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        let lines = self.hunks.iter().flat_map(|hunk| {
-            [&hunk.definition, &hunk.above].into_iter().chain(&hunk.removed).chain(&hunk.added)
-        });
-        [self.path.as_str()].into_iter().chain(self.old_path()).chain(lines.map(String::as_str))
+        let lines =
+            self.hunks.iter().flat_map(|hunk| [hunk.definition.as_str()].into_iter().chain(hunk.lines()));
+        [self.path.as_str()].into_iter().chain(self.old_path()).chain(lines)
+    }
+}
+
+impl Hunk {
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        [&self.above].into_iter().chain(&self.removed).chain(&self.added).map(String::as_str)
     }
 }
 

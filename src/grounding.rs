@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::change::Change;
+use crate::change::{Change, Hunk};
 use crate::text::{is_hump, regex};
 
 /// The text that a draft may take names from.
@@ -15,12 +15,16 @@ pub struct Evidence {
 impl Evidence {
     pub fn of(change: &Change) -> Self {
         let hunks = || change.files.iter().flat_map(|file| &file.hunks);
-        let old_paths = change.files.iter().filter_map(|file| file.old_path());
+        let old_paths = || change.files.iter().filter_map(|file| file.old_path());
         let new_paths =
             change.files.iter().filter(|file| file.old_path().is_some()).map(|file| file.path.as_str());
+        let paths = change.files.iter().map(|file| file.path.as_str()).chain(old_paths());
+        // A reader must be able to find each name in the diff.
+        let definitions =
+            hunks().filter(|hunk| !hunk.is_definition_distant).map(|hunk| hunk.definition.as_str());
         Self {
-            all: joined(change.texts()),
-            removed: joined(hunks().flat_map(|hunk| &hunk.removed).map(String::as_str).chain(old_paths)),
+            all: joined(paths.chain(definitions).chain(hunks().flat_map(Hunk::lines))),
+            removed: joined(hunks().flat_map(|hunk| &hunk.removed).map(String::as_str).chain(old_paths())),
             added: joined(hunks().flat_map(|hunk| &hunk.added).map(String::as_str).chain(new_paths)),
         }
     }
@@ -69,9 +73,10 @@ fn is_version(name: &str) -> bool {
 
 /// Where a sentence has a number, a version, a file name, a compound identifier or quoted code.
 fn claims(sentence: &str) -> impl Iterator<Item = Range<usize>> {
-    let word = regex!(
-        r"\w*\d(?:\.\d\w*)+|[\w-]+\.(?:[ch]|cc|cpp|cs|css|go|html|ini|java|[cm]?[jt]sx?|json|kts?|lock|md|mod|php|py|rb|rs|rst|sh|toml|txt|xml|ya?ml)\b|\w+"
-    );
+    let word = regex!(concat!(
+        r"\w*\d(?:\.\d\w*)+|[\w-]+\.(?:[ch]|cc|cpp|cs|css|go|html|ini|java|[cm]?[jt]sx?|json|kts?",
+        r"|lock|md|mod|php|py|rb|rs|rst|sh|toml|txt|xml|ya?ml)\b|\w+"
+    ));
     word.find_iter(sentence.as_bytes()).map(|found| found.range()).filter(move |range| {
         let name = sentence[range.clone()].as_bytes();
         let is_compound =

@@ -39,9 +39,9 @@ pub fn covers(lexicons: &[&Lexicon], sentence: &str, finished: bool) -> bool {
     })
 }
 
-/// Numbers are checked against the change alone, and other scripts do not space their words.
+/// A word with a digit in it is checked against the change alone, by `Evidence`.
 fn is_checked(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_alphabetic())
+    word.chars().all(char::is_alphabetic)
 }
 
 #[cfg(test)]

@@ -6,6 +6,11 @@ use crate::change::split_path;
 use crate::text::{lossy, regex};
 
 const MASK: &[u8] = b"***";
+/// Part of a name that holds a secret.
+const NAME: &str = concat!(
+    r"(?i:pass(?:w(?:or)?d|phrase)|pwd|(?:\b|_)pass\b|secret|token|credential|auth\b|authorization|bearer",
+    r"|_key\b|(?:api|access|private|signing|auth|license|master|encryption)[_. -]?key)"
+);
 
 /// Whether a file exists to hold secrets, so that none of it should be read.
 pub fn is_store(path: &str) -> bool {
@@ -31,28 +36,7 @@ pub fn redact(line: &str, above: &str, code: bool) -> String {
         text = mask(regex!(r#"(?i)(^\W*value["']?\s*[:=]\s*).+"#), &text);
     }
     if names_secret(line) {
-        let keyword = regex!(
-            r"(?i)(pass(w(or)?d|phrase)|pwd|\bpass\b|_pass\b|secret|token|credential|auth\b|authorization|bearer|(api|access|private|signing|auth|license|master|encryption)[_. -]?key)"
-        );
-        if let Some(found) = keyword.find(&text) {
-            let (name, rest) = text.split_at(found.end());
-            let mut rest = mask(
-                regex!(
-                    r#"(?i)(^[\w.-]*["'\]]*\s*(?:[\w&:<>\[\]' ]{0,16}(?:=+>?|:)|[,(]|\s|value=)\s*[a-z@]?(?:[\w:.]+\()?)["'`].*"#
-                ),
-                rest,
-            );
-            if !code {
-                rest = mask(regex!(r#"(^[\w.-]*["']?\s*[:=>]\s*)\S.*"#), &rest);
-            }
-            text = [name, &rest].concat();
-        }
-        text = mask(
-            regex!(
-                r"(?i)(\b(?:bearer|basic)\s+|--?(?:password|token|secret)[ =]|\b(?:password|pwd|token|secret|api_?key)=|\bpassword(?: is |: )|^\s*(?:password|requirepass) +)[^\s,;)]+"
-            ),
-            &text,
-        );
+        text = mask_named(&text, code);
     }
     if line.contains('@') {
         text = mask(regex!(r"(://)[^/\s@]+@"), &text);
@@ -64,12 +48,26 @@ pub fn redact(line: &str, above: &str, code: bool) -> String {
     }))
 }
 
-/// A cheap first test, so that most changes never compile the patterns above.
 fn names_secret(line: &str) -> bool {
     let lower = line.to_ascii_lowercase();
-    ["pass", "pwd", "secret", "token", "credential", "auth", "bearer", "key"]
-        .iter()
-        .any(|word| lower.contains(word))
+    // Tested first, so that most changes never compile a pattern for names.
+    let hints = ["pass", "pwd", "secret", "token", "credential", "auth", "bearer", "key"];
+    hints.iter().any(|word| lower.contains(word)) && regex!(NAME).is_match(line.as_bytes())
+}
+
+/// Masks what is assigned or passed to a secret's name.
+fn mask_named(text: &[u8], code: bool) -> Vec<u8> {
+    const GIVEN: &str = r"(?:[\w&:<>\[\]' ]{0,16}(?:=+>?|:)|[,(]|\s|value=)";
+    const SPOKEN: &str = concat!(
+        r"(?i)(\b(?:bearer|basic)\s+|--?(?:password|token|secret)[ =]|\bpassword(?: is |: )",
+        r"|\b(?:password|pwd|token|secret|api_?key)=|^\s*(?:password|requirepass) +)[^\s,;)]+"
+    );
+    let quoted = regex!(&format!(r#"({NAME}[\w.-]*["'\]]*\s*{GIVEN}\s*[a-z@]?(?:[\w:.]+\()?)["'`].*"#));
+    let mut text = mask(quoted, text);
+    if !code {
+        text = mask(regex!(&format!(r#"({NAME}[\w.-]*["']?\s*[:=>]\s*)\S.*"#)), &text);
+    }
+    mask(regex!(SPOKEN), &text)
 }
 
 fn mask(pattern: &regex::bytes::Regex, text: &[u8]) -> Vec<u8> {
@@ -98,14 +96,16 @@ fn looks_random(run: &[u8]) -> bool {
     let issued = run
         .split(|&byte| byte == b'=')
         .any(|part| ISSUERS.iter().any(|start| part.starts_with(start.as_bytes())));
-    issued
-        || run.split(|byte| !byte.is_ascii_alphanumeric()).any(|part| {
-            let count =
-                |test: fn(u8, u8) -> bool| part.windows(2).filter(|pair| test(pair[0], pair[1])).count();
-            let digit_edges = count(|a, b| a.is_ascii_digit() != b.is_ascii_digit());
-            let humps = count(|a, b| a.is_ascii_lowercase() && b.is_ascii_uppercase());
-            part.len() >= 12 && (digit_edges >= 5 || (digit_edges + humps) * 7 >= part.len() * 2)
-        })
+    let is_jumbled = |part: &[u8]| {
+        let count = |test: fn(u8, u8) -> bool| part.windows(2).filter(|pair| test(pair[0], pair[1])).count();
+        let digit_edges = count(|a, b| a.is_ascii_digit() != b.is_ascii_digit());
+        let humps = count(|a, b| a.is_ascii_lowercase() && b.is_ascii_uppercase());
+        // The longer the run, the less often a name comes near what chance gives.
+        let one_in = if part.len() >= 32 { 4.5 } else { 3.5 };
+        (digit_edges + humps) as f32 * one_in >= part.len() as f32
+    };
+    let mut parts = run.split(|byte| !byte.is_ascii_alphanumeric());
+    issued || (run.len() >= 32 && is_jumbled(run)) || parts.any(|part| part.len() >= 12 && is_jumbled(part))
 }
 
 #[cfg(test)]
@@ -123,6 +123,8 @@ mod tests {
             ("", r#"connect("postgres://app:hunter2@db/main")"#, true),
             ("", r#"open("Server=db;Password=hunter2;")"#, true),
             ("", r#"  "client_secret": "hunter2","#, false),
+            ("", r#"login(token_url, db_password = "hunter2")"#, true),
+            ("", "STRIPE_KEY = 'hunter2'", true),
             ("", "db.password=hunter2", false),
             ("", "<password>hunter2</password>", false),
             ("", "curl -H 'Authorization: Bearer hunter2'", false),
@@ -134,6 +136,16 @@ mod tests {
             ("String password =", r#"    "hunter2";"#, true),
         ] {
             assert!(!redact(line, above, code).contains("hunter2"), "{line}");
+        }
+    }
+
+    #[test]
+    fn lines_of_a_private_key_are_removed() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let line: String =
+                (0..64).map(|_| if rng.u8(..32) == 0 { '/' } else { rng.alphanumeric() }).collect();
+            assert_eq!(redact(&line, "", false), "***", "{line}");
         }
     }
 

@@ -4,12 +4,15 @@ use crate::text::{is_unprintable, lossy, regex};
 
 /// A subject without its tickets and issue numbers, which no diff can explain.
 pub fn clean(subject: &str) -> String {
-    let leading = regex!(
-        r"^(?:\[(?:[A-Z][A-Z0-9]+-|(?i:fix(?:es)? )?#)\d+\]:?\s*|(?:[A-Z][A-Z0-9]+-\d\d+|#\d+|(?i:issue|fix(?:es|ed)?) #\d+)(?:[:.,]| -+)?\s+|[A-Z][A-Z0-9]+-\d:\s+)+"
-    );
-    let trailing = regex!(
-        r"(?i)(?:[\s,.;-]*[(\[](?:(?:fix(?:es)?|closes?|resolves|refs?|issue|pr):? )?(?:(?:#|gh-)\d+[, ]*)+[)\]]|[\s,.;-]+(?:(?:fix(?:es)?|closes?|resolves|refs?|see|for|issue):? )?#\d+|\s*[(\[](?-i:[A-Z][A-Z0-9]+-\d\d+)[)\]]|\s*\[(?:ci skip|skip ci)\])+\.?$"
-    );
+    let leading = regex!(concat!(
+        r"^(?:\[(?:[A-Z][A-Z0-9]+-|(?i:fix(?:es)? )?#)\d+\]:?\s*|(?:[A-Z][A-Z0-9]+-\d\d+|#\d+",
+        r"|(?i:issue|fix(?:es|ed)?) #\d+)(?:[:.,]| -+)?\s+|[A-Z][A-Z0-9]+-\d:\s+)+"
+    ));
+    let trailing = regex!(concat!(
+        r"(?i)(?:[\s,.;-]*[(\[](?:(?:fix(?:es)?|closes?|resolves|refs?|issue|pr):? )?(?:(?:#",
+        r"|gh-)\d+[, ]*)+[)\]]|[\s,.;-]+(?:(?:fix(?:es)?|closes?|resolves|refs?|see|for",
+        r"|issue):? )?#\d+|\s*[(\[](?-i:[A-Z][A-Z0-9]+-\d\d+)[)\]]|\s*\[(?:ci skip|skip ci)\])+\.?$"
+    ));
     let spaced =
         subject.split(|c: char| c.is_whitespace() || is_unprintable(c)).filter(|word| !word.is_empty());
     let spaced = spaced.collect::<Vec<_>>().join(" ");
@@ -20,9 +23,10 @@ pub fn clean(subject: &str) -> String {
 
 /// Splits `fix(cli): do it` or `[cli] do it` into the prefix, with its space, and the sentence.
 pub fn split_prefix(subject: &str) -> (&str, &str) {
-    let prefix = regex!(
-        r"^(?:[\w./*{}+@-]+(?:(?:, ?| & )[\w./*{}+@-]+)*(?: [\w.]+)?(?:\([^()]*\))?!?: |\[[\w ./-]{1,24}\]:? )"
-    );
+    let prefix = regex!(concat!(
+        r"^(?:[\w./*{}+@-]+(?:(?:, ?| & )[\w./*{}+@-]+)*(?: [\w.]+)?(?:\([^()]*\))?!?: ",
+        r"|\[[\w ./-]{1,24}\]:? )"
+    ));
     subject.split_at(
         prefix.find(subject.as_bytes()).map(|found| found.end()).filter(|&end| end <= 48).unwrap_or(0),
     )
@@ -30,17 +34,21 @@ pub fn split_prefix(subject: &str) -> (&str, &str) {
 
 /// Whether git or a tool wrote the subject, or its author said nothing in it.
 pub fn is_noise(subject: &str) -> bool {
-    let mechanical = regex!(
-        r#"(?i)^(?:merge (?:branch|pull|remote|tag|commit|pr\b|in\b|from|ma(?:in|ster)|'|")|merged? \S+ into|(?:auto|rollup) merge|revert\b|reapply\b|fixup!|squash!|amend!|\[maven-release-plugin\]|automated |no public description|internal change)"#
-    );
-    let empty = regex!(
-        r"(?i)^(?:wip\b.*|(?:(?:more|minor|small|some|few|a|another|misc|various|quick|final|address(?:ed|ing)?|apply|code|review|pr|from|suggestions?|feedback|comments|changes?|fix(?:es|ed|up)?|updates?|updated|tweaks?|stuff|nits?|oops|tmp|temp|polish(?:ing)?|clean ?ups?|try|again|it|progress|work)\b\W*)*)$"
-    );
+    let mechanical = regex!(concat!(
+        r#"(?i)^(?:merge (?:branch|pull|remote|tag|commit|pr\b|in\b|from|ma(?:in|ster)|'|")"#,
+        r#"|merged? \S+ into|(?:auto|rollup) merge|revert\b|reapply\b|fixup!|squash!|amend!"#,
+        r#"|\[maven-release-plugin\]|automated |no public description|internal change)"#
+    ));
+    let empty = regex!(concat!(
+        r"(?i)^(?:wip\b.*|(?:(?:more|minor|small|some|few|a|another|misc|various|quick|final",
+        r"|address(?:ed|ing)?|apply|code|review|pr|from|suggestions?|feedback|comments|changes?",
+        r"|fix(?:es|ed|up)?|updates?|updated|tweaks?|stuff|nits?|oops|tmp|temp|polish(?:ing)?",
+        r"|clean ?ups?|try|again|it|progress|work)\b\W*)*)$"
+    ));
     let talk = split_prefix(subject).1;
-    // A lone "fix" is empty talk, but "fix comments" describes its change.
     mechanical.is_match(subject.as_bytes())
         || !talk.contains(char::is_alphanumeric)
-        || (empty.is_match(talk.as_bytes()) && !talk.eq_ignore_ascii_case("fix comments"))
+        || empty.is_match(talk.as_bytes())
 }
 
 pub fn is_bot(name: &str, email: &str) -> bool {

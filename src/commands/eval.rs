@@ -5,6 +5,7 @@ use clap::Args;
 use gitmsg::draft::Drafter;
 use gitmsg::eval::{self, Part, Replay, System, report};
 use gitmsg::git::Repo;
+use gitmsg::runtime::Workload;
 use gitmsg::settings::Settings;
 use gitmsg::{progress, storage};
 
@@ -42,7 +43,7 @@ impl Eval {
         let mut drafter = self
             .systems
             .contains(&System::Model)
-            .then(|| Drafter::load(super::builtin::model(&settings)?, settings.device))
+            .then(|| Drafter::load(super::builtin::model(&settings)?, settings.device, Workload::Many))
             .transpose()?;
 
         let progress = progress::bar("replaying", commits.iter().map(Vec::len).sum());

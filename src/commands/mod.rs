@@ -16,6 +16,7 @@ use clap::Parser;
 use gitmsg::draft::{Brief, Drafter};
 use gitmsg::git::Repo;
 use gitmsg::model::Model;
+use gitmsg::runtime::Workload;
 use gitmsg::settings::Settings;
 use gitmsg::text::printable;
 
@@ -80,7 +81,9 @@ fn adapt(model: &mut Model, repo: &Repo) {
 /// Drafts for the staged change, or none if nothing is staged. The model loads while git is read.
 fn draft_staged(repo: &Repo, settings: &Settings, count: usize) -> Result<Vec<String>> {
     let for_loader = settings.clone();
-    let loader = std::thread::spawn(move || Drafter::load(builtin::model(&for_loader)?, for_loader.device));
+    let loader = std::thread::spawn(move || {
+        Drafter::load(builtin::model(&for_loader)?, for_loader.device, Workload::One)
+    });
     let Some(brief) = Brief::staged(repo, settings)? else { return Ok(Vec::new()) };
     let mut drafter = loader.join().map_err(|_| anyhow!("the model failed to load"))??;
     adapt(&mut drafter.model, repo);

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::Args;
 use gitmsg::draft::Drafter;
-use gitmsg::runtime::{Device, setup};
+use gitmsg::runtime::{Device, Workload, setup};
 use gitmsg::settings::Settings;
 
 /// Fetch ONNX Runtime and unpack the model
@@ -22,7 +22,7 @@ impl Setup {
             }
         }
         // What would stop the first commit's draft should show now.
-        Drafter::load(super::builtin::model(&settings)?, settings.device)?;
+        Drafter::load(super::builtin::model(&settings)?, settings.device, Workload::One)?;
         if self.cuda && settings.device != Device::Cuda {
             super::print("To draft on the GPU: git config --global gitmsg.device cuda\n")?;
         }

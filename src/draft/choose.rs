@@ -1,40 +1,42 @@
-//! Picks drafts from what the search found: first the one that agrees most with the likely
-//! others, then each time the one that covers most of what the picked ones miss.
+//! Picks drafts from what the search found. The likely subjects and the closest earlier ones stand
+//! in for what the author will write. The first draft agrees most with them, and each further one
+//! covers most of what those before it miss.
 
-use super::search::{Found, tune};
+use super::search::Found;
 use crate::eval::metrics::{overlap, words};
-use crate::text::stems;
+use crate::history::History;
 
 /// Two subjects that overlap this much are one choice.
 const ALIKE: f32 = 0.85;
+/// Flattens the scores: the model is surer of its favourite than it should be.
+const TEMPERATURE: f32 = 4.0;
+/// The weight of each earlier subject, where all found subjects together weigh 1.
+const PRECEDENT: f32 = 0.14;
 
-pub fn choose(mut found: Vec<Found>, count: usize) -> Vec<String> {
+pub fn choose(mut found: Vec<Found>, history: &History, count: usize) -> Vec<String> {
     found.sort_by(|a, b| b.score().total_cmp(&a.score()));
-    let best = found.first().map_or(0.0, Found::score);
-    let weights: Vec<f32> =
-        found.iter().map(|one| ((one.score() - best) / tune("TEMP", 2.0)).exp()).collect();
-    let words: Vec<Vec<String>> = found.iter().map(|one| words(&one.text)).collect();
-    let overlaps: Vec<Vec<f32>> =
-        words.iter().map(|ours| words.iter().map(|theirs| overlap(ours, theirs)).collect()).collect();
-    let gists: Vec<Vec<u64>> = found.iter().map(|one| gist(&one.text)).collect();
+    let likelihood = |one: &Found| ((one.score() - found[0].score()) / TEMPERATURE).exp();
+    let total: f32 = found.iter().map(likelihood).sum();
+    let likely = found.iter().map(|one| (words(&one.text), likelihood(one) / total));
+    let earlier = history.subjects.iter().map(|precedent| (words(&precedent.subject), PRECEDENT));
+    let (guesses, weights): (Vec<Vec<String>>, Vec<f32>) = likely.chain(earlier).unzip();
+    let overlaps: Vec<Vec<f32>> = guesses[..found.len()]
+        .iter()
+        .map(|ours| guesses.iter().map(|theirs| overlap(ours, theirs)).collect())
+        .collect();
+    let gists: Vec<Vec<String>> = found.iter().map(|one| gist(&one.text)).collect();
 
-    let mut covered = vec![0.0_f32; found.len()];
+    let mut covered = vec![0.0_f32; guesses.len()];
     let mut picked: Vec<usize> = Vec::new();
     while picked.len() < count {
-        let gain = |at: usize| {
-            (0..found.len())
-                .map(|other| weights[other] * (overlaps[at][other] - covered[other]).max(0.0))
-                .sum::<f32>()
+        let gain = |at: usize| -> f32 {
+            (0..guesses.len())
+                .map(|guess| weights[guess] * (overlaps[at][guess] - covered[guess]).max(0.0))
+                .sum()
         };
         let open = (0..found.len()).filter(|&at| picked.iter().all(|&other| gists[at] != gists[other]));
-        let Some(at) = open
-            .map(|at| (covered[at] < ALIKE, gain(at), at))
-            .rev()
-            .max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))
-            .map(|best| best.2)
-        else {
-            break;
-        };
+        let ranked = open.rev().map(|at| (covered[at] < ALIKE, gain(at), at));
+        let Some((.., at)) = ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))) else { break };
         covered.iter_mut().zip(&overlaps[at]).for_each(|(covered, overlap)| *covered = covered.max(*overlap));
         picked.push(at);
     }
@@ -42,13 +44,14 @@ pub fn choose(mut found: Vec<Found>, count: usize) -> Vec<String> {
 }
 
 /// What is left of a subject without its word order, case, endings and small words.
-fn gist(subject: &str) -> Vec<u64> {
-    let small: Vec<u64> = stems("the for and with from some").collect();
-    let lower = subject.to_lowercase() + " ";
-    let mut gist: Vec<u64> =
-        stems(&lower.replace("ed ", " ").replace("ing ", " ").replace("es ", " ").replace("e ", " "))
-            .filter(|stem| !small.contains(stem))
-            .collect();
+fn gist(subject: &str) -> Vec<String> {
+    const SMALL: [&str; 8] = ["a", "an", "the", "for", "and", "with", "in", "of"];
+    let root = |word: &String| {
+        let root = ["ing", "ed", "es", "e", "s"].iter().find_map(|ending| word.strip_suffix(ending));
+        root.unwrap_or(word).to_owned()
+    };
+    let mut gist: Vec<String> =
+        words(subject).iter().filter(|word| !SMALL.contains(&word.as_str())).map(root).collect();
     gist.sort_unstable();
     gist.dedup();
     gist
@@ -68,6 +71,9 @@ mod tests {
             "Flush the journal",
         ];
         let found = texts.map(|text| Found { text: text.into(), log_probability: -5.0, tokens: 5 });
-        assert_eq!(choose(found.into(), 5), ["Close the ledger on exit", "Tidy up", "Flush the journal"]);
+        assert_eq!(
+            choose(found.into(), &History::default(), 5),
+            ["Close the ledger on exit", "Tidy up", "Flush the journal"]
+        );
     }
 }

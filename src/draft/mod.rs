@@ -13,15 +13,15 @@ use crate::change::Change;
 use crate::git::{Commit, Repo};
 use crate::history::{Earlier, History};
 use crate::input::Input;
-use crate::model::Model;
-use crate::runtime::{Device, Engine};
+use crate::model::{Arithmetic, Model};
+use crate::runtime::{Device, Engine, Workload};
 use crate::settings::Settings;
 use crate::style::{Form, Style};
 use crate::subject::split_prefix;
 use rules::Rules;
 
 pub const MOST_DRAFTS: usize = 10;
-const BEAMS: usize = 6;
+const BEAMS: usize = 8;
 
 /// All that is known before a commit is made.
 pub struct Brief {
@@ -77,8 +77,9 @@ pub struct Drafter {
 }
 
 impl Drafter {
-    pub fn load(model: Model, device: Device) -> Result<Self> {
-        Ok(Self { engine: Engine::load(&model, device)?, model })
+    pub fn load(model: Model, device: Device, workload: Workload) -> Result<Self> {
+        let arithmetic = if device == Device::Cuda { Arithmetic::Float } else { Arithmetic::Integer };
+        Ok(Self { engine: Engine::load(&model, device, arithmetic, workload)?, model })
     }
 
     /// At least one subject and at most `count`, best first.
@@ -91,18 +92,9 @@ impl Drafter {
         let mut drafts = if brief.has_text() { Vec::new() } else { vec![literal::subject(brief)] };
         if drafts.len() < count {
             let rules = Rules::new(brief, &input.sketch, &self.model.vocabulary, &self.model.words);
-            let found = search::search(
-                &mut self.engine.encode(&self.model, input)?,
-                &rules,
-                (search::tune("BEAMS", BEAMS as f32) as usize).max(count + 1),
-            )?;
-            if std::env::var("DUMP").is_ok() {
-                eprintln!(
-                    "{}",
-                    serde_json::json!({"found": found, "history": brief.history, "text": brief.has_text(), "input": input.display(&self.model.vocabulary)})
-                );
-            }
-            drafts.extend(choose::choose(found, count));
+            let mut decoder = self.engine.encode(&self.model, input)?;
+            let found = search::search(&mut decoder, &rules, BEAMS.max(count + 1))?;
+            drafts.extend(choose::choose(found, &brief.history, count));
         }
         drafts.push(literal::subject(brief));
         let mut finished: Vec<String> = Vec::new();

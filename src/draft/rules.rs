@@ -100,8 +100,7 @@ impl<'a> Rules<'a> {
 
     fn is_sound(&self, sentence: &str, finished: bool) -> bool {
         !repeats(sentence, finished)
-            && (super::search::tune("NOLEX", 0.0) > 0.0
-                || lexicon::covers(&[self.common_words, &self.own_words], sentence, finished))
+            && lexicon::covers(&[self.common_words, &self.own_words], sentence, finished)
             && self.evidence.supports(sentence, finished)
     }
 }
@@ -114,7 +113,7 @@ fn is_closed(text: &str) -> bool {
         && !is_quote_open
 }
 
-/// Whether a word follows itself, or comes back as in "a and a", or a pair of words comes twice.
+/// Whether a long word or a pair of words comes twice, or a short word as in "a a" or "a to a".
 fn repeats(sentence: &str, finished: bool) -> bool {
     let lower = sentence.to_lowercase();
     let mut words: Vec<&str> = names(&lower).map(|(_, word)| word).collect();
@@ -124,7 +123,8 @@ fn repeats(sentence: &str, finished: bool) -> bool {
     // The parts of versions do repeat.
     words.retain(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
     let pairs: Vec<&[&str]> = words.windows(2).collect();
-    pairs.iter().enumerate().any(|(at, pair)| pair[0] == pair[1] || pairs[..at].contains(pair))
+    words.iter().enumerate().any(|(at, word)| word.len() > 3 && words[..at].contains(word))
+        || pairs.iter().enumerate().any(|(at, pair)| pair[0] == pair[1] || pairs[..at].contains(pair))
         || words.windows(3).any(|three| {
             three[0] == three[2] && ["and", "or", "to", "with", "in", "for", "from", "of"].contains(&three[1])
         })
@@ -138,8 +138,12 @@ mod tests {
 
     /// Writes a subject token by token, as the search would.
     fn can_write(subject: &str, config: &str) -> bool {
-        let brief =
-            Brief::new(edited("i18n/a.py", "limit = 2", "max_rows = 30"), &[], None, &Settings::of(config));
+        let brief = Brief::new(
+            edited("i18n/a.py", "limit = 2", "max_rows = 30 # größer"),
+            &[],
+            None,
+            &Settings::of(config),
+        );
         let (sketch, vocabulary) = (Sketch::default(), Vocabulary::of_bytes());
         let words = Lexicon::of(["raise rename it to the cols fix"]);
         let rules = Rules::new(&brief, &sketch, &vocabulary, &words);

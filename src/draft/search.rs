@@ -7,17 +7,19 @@ use crate::model::manifest::OUTPUT_POSITIONS;
 use crate::runtime::Decoder;
 use crate::vocabulary::{DECODER_START, END, Token};
 
-pub fn tune(name: &str, d: f32) -> f32 {
-    std::env::var(name).map_or(d, |v| v.parse().unwrap())
-}
-
 /// How far down a beam's likeliest tokens the search looks for allowed ones.
 const TOKENS_TRIED: usize = 24;
 /// An ending less likely than this, in nats, would cut a sentence short.
 const LEAST_ENDING: f32 = -4.0;
+/// What each token earns, in nats. Without it the shortest and vaguest subject always wins.
+const REWARD: f32 = 0.6;
+/// The search ends once every beam is this many nats behind the best finished subject.
+const MARGIN: f32 = 2.0;
+/// How many ways one beam may go on. With more, all beams soon share one beginning.
+const SIBLINGS: usize = 2;
 
 /// A finished subject.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug)]
 pub struct Found {
     pub text: String,
     pub log_probability: f32,
@@ -63,6 +65,11 @@ pub fn search(decoder: &mut Decoder, rules: &Rules, width: usize) -> Result<Vec<
 
         let mut next: Vec<Beam> = Vec::new();
         for (log_probability, parent, token) in options {
+            if beams.len() * SIBLINGS >= width
+                && next.iter().filter(|beam| beam.parent == parent).count() == SIBLINGS
+            {
+                continue;
+            }
             let Some(text) = rules.extend(&beams[parent].text, token) else { continue };
             // A name can be spelt out or written as its placeholder.
             if next.iter().all(|beam| beam.text != text) {
@@ -79,7 +86,7 @@ pub fn search(decoder: &mut Decoder, rules: &Rules, width: usize) -> Result<Vec<
         }
         beams = next;
         let best = found.iter().map(Found::score).fold(f32::NEG_INFINITY, f32::max);
-        let is_hopeless = |beam: &Beam| score(beam.log_probability, length) < best - tune("MARGIN", 0.0);
+        let is_hopeless = |beam: &Beam| score(beam.log_probability, length) < best - MARGIN;
         if beams.is_empty() || (found.len() >= 2 * width && beams.iter().all(is_hopeless)) {
             break;
         }
@@ -96,9 +103,8 @@ impl Found {
     }
 }
 
-/// Each token earns a reward, or the shortest and vaguest subject would always win.
 fn score(log_probability: f32, tokens: usize) -> f32 {
-    log_probability + tune("REWARD", 0.8) * tokens as f32
+    log_probability + REWARD * tokens as f32
 }
 
 fn likeliest(log_probabilities: &[f32]) -> Vec<Token> {

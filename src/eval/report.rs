@@ -71,7 +71,8 @@ pub fn table(lines: &[Line]) -> String {
             let system = format!("{:?}", line.system).to_lowercase();
             let _ = writeln!(
                 table,
-                "{name:width$}  {system:8}  {commits:7}  {rouge_l:7.1}  {b_norm:6.1}  {edit_similarity:9.1}  {best_of_5:9.1}  {invented:7.1}%"
+                "{name:width$}  {system:8}  {commits:7}  {rouge_l:7.1}  \
+                 {b_norm:6.1}  {edit_similarity:9.1}  {best_of_5:9.1}  {invented:7.1}%"
             );
         }
     }

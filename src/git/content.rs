@@ -153,12 +153,10 @@ fn diff(old: &str, new: &str, file: &mut FileChange) -> Result<Content, git2::Er
             if added > 0 { (&new, new_start, added) } else { (&old, old_start, removed) };
         let above =
             (start.saturating_sub(3)..start).rev().find(|&at| lines[at].contains(char::is_alphanumeric));
+        let definition = definition::enclosing(&lines[..start], &lines[start..start + count], route);
         let hunk = Hunk {
-            definition: secret::redact(
-                &definition::enclosing(&lines[..start], &lines[start..start + count], route),
-                "",
-                true,
-            ),
+            is_definition_distant: !definition::is_in_diff(&definition, &lines[..start]),
+            definition: secret::redact(&definition, "", true),
             above: above.map(|at| safe(lines, at)).unwrap_or_default(),
             removed: kept(&old, old_start, removed),
             added: kept(&new, new_start, added),

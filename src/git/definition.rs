@@ -39,6 +39,14 @@ pub fn enclosing(above: &[&str], changed: &[&str], route: Route) -> String {
     String::new()
 }
 
+/// Whether `git diff` shows the name: in three lines of context, or in the hunk's header.
+pub fn is_in_diff(name: &str, above: &[&str]) -> bool {
+    let (far, context) = above.split_at(above.len().saturating_sub(3));
+    let mut searched = far.iter().rev().take(LINES_SEARCHED);
+    let header = searched.find(|line| line.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'));
+    context.iter().any(|line| line.contains(name)) || header.is_some_and(|line| cut(line, 80).contains(name))
+}
+
 fn heading(line: &str, below: &str) -> Option<String> {
     let is_underline = below.len() > 3 && below.bytes().all(|byte| b"=-~^".contains(&byte));
     (line.starts_with('#') || is_underline).then(|| line.trim_start_matches(['#', ' ']).to_owned())
@@ -64,12 +72,14 @@ fn declared(line: &str) -> Option<String> {
     if line.ends_with(';') || CONTROL.contains(&line.split([' ', '(']).next()?) {
         return None;
     }
-    let keyword = regex!(
-        r"^(?:[\w()]+ )*(?:fn|def|defp|func|function\*?|fun|class|struct|enum|trait|interface|module|type|impl(?:<[^>]*>)?(?: \S+ for)?) (?:\([^)]*\) |self\.)?(\w+)"
-    );
-    let signature = regex!(
-        r"^(?:(?:export )?(?:const|var|let) (\w+) = .*(?:=>|function|\{$)|(?:[\w<>\[\]*&:,.?]+ +)*[*&]*(?:\w+::)*(\w+)\()"
-    );
+    let keyword = regex!(concat!(
+        r"^(?:[\w()]+ )*(?:fn|def|defp|func|function\*?|fun|class|struct|enum|trait|interface|module",
+        r"|type|impl(?:<[^>]*>)?(?: \S+ for)?) (?:\([^)]*\) |self\.)?(\w+)"
+    ));
+    let signature = regex!(concat!(
+        r"^(?:(?:export )?(?:const|var|let) (\w+) = .*(?:=>|function|\{$)",
+        r"|(?:[\w<>\[\]*&:,.?]+ +)*[*&]*(?:\w+::)*(\w+)\()"
+    ));
     capture(keyword, line).or_else(|| capture(signature, line))
 }
 
@@ -80,6 +90,14 @@ fn capture(pattern: &regex::bytes::Regex, line: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn git_shows_a_class_in_its_header_but_a_method_only_as_context() {
+        let above = ["class Books:", "    def close(self):", "        a", "        b", "        c"];
+        assert!(
+            is_in_diff("Books", &above) && is_in_diff("close", &above[..4]) && !is_in_diff("close", &above)
+        );
+    }
 
     #[test]
     fn the_last_line_is_placed_in_its_definition() {

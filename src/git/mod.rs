@@ -120,7 +120,12 @@ impl Repo {
 
 /// Runs git itself, for the few things that libgit2 does not read. Exit code 1 means "none found".
 pub fn run<S: AsRef<OsStr>>(arguments: &[S]) -> Result<Vec<u8>> {
-    let output = Command::new("git").args(arguments).output().context("cannot run git")?;
+    // A partial clone would otherwise go to the network for what it lacks.
+    let output = Command::new("git")
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .args(arguments)
+        .output()
+        .context("cannot run git")?;
     if !matches!(output.status.code(), Some(0 | 1)) {
         bail!("git says: {}", lossy(&output.stderr).trim());
     }

@@ -31,7 +31,8 @@ impl Hook {
         let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         ensure!(
             folder.starts_with(repo.common_dir().canonicalize()?),
-            "git takes hooks from {}, which others may share, so gitmsg leaves it alone; add this line to the {NAME} hook that it runs: gitmsg hook \"$@\" || true",
+            "git takes hooks from {}, which others may share, so gitmsg leaves it alone; \
+             add this line to the {NAME} hook that it runs: gitmsg hook \"$@\" || true",
             folder.display()
         );
         Ok(Self { path: folder.join(NAME), kept: folder.with_added_extension("before-gitmsg").join(NAME) })

@@ -61,8 +61,9 @@ impl Model {
         Ok(Self { folder: folder.to_owned(), manifest, vocabulary, words, adapted: BTreeMap::new() })
     }
 
+    /// The input limit for drafts. The network gains from half as much again as it was trained on.
     pub fn input_tokens(&self) -> usize {
-        std::env::var("TOKENS").map_or(self.manifest.input_tokens, |v| v.parse().unwrap())
+        (self.manifest.input_tokens * 3 / 2).clamp(32, manifest::INPUT_POSITIONS)
     }
 
     /// Prefers the type weights that `gitmsg train` left in a repository.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use ort::session::{Session, SessionInputValue, SessionOutputs};
 use ort::value::{DynValue, Tensor};
 
-use super::{Device, open};
+use super::{Device, Workload, open};
 use crate::input::Input;
 use crate::model::manifest::Shape;
 use crate::model::{Arithmetic, Model};
@@ -32,16 +32,8 @@ pub struct Decoder<'a> {
 type Inputs<'a> = Vec<(String, SessionInputValue<'a>)>;
 
 impl Engine {
-    pub fn load(model: &Model, device: Device) -> Result<Self> {
-        Self::with_arithmetic(
-            model,
-            device,
-            if device == Device::Cuda { Arithmetic::Float } else { Arithmetic::Integer },
-        )
-    }
-
-    pub fn with_arithmetic(model: &Model, device: Device, arithmetic: Arithmetic) -> Result<Self> {
-        let session = |part: &str| open(&model.folder.join(arithmetic.graph(part)), device);
+    pub fn load(model: &Model, device: Device, arithmetic: Arithmetic, workload: Workload) -> Result<Self> {
+        let session = |part: &str| open(&model.folder.join(arithmetic.graph(part)), device, workload);
         Ok(Self { encoder: session("encoder")?, decoder: session("decoder")? })
     }
 

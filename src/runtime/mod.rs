@@ -58,6 +58,14 @@ impl Device {
     }
 }
 
+/// How many drafts a process will make.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Workload {
+    One,
+    /// Enough to repay packing all weights ahead, which changes no result.
+    Many,
+}
+
 /// ONNX Runtime reads this as it loads, before any of its options can be set.
 ///
 /// # Safety
@@ -88,13 +96,12 @@ fn environment(device: Device) -> Result<Environment> {
     Ok(loaded.insert(environment).clone())
 }
 
-fn open(graph: &Path, device: Device) -> Result<Session> {
+fn open(graph: &Path, device: Device, workload: Workload) -> Result<Session> {
     let environment = environment(device)?;
     let attempt = || -> ort::Result<Session> {
         let mut builder = Session::builder(&environment)?
             .with_log_level(LogLevel::Fatal)?
-            // Packing all weights ahead takes longer than one draft gains from it.
-            .with_prepacking(std::env::var("PREPACK").is_ok())?
+            .with_prepacking(workload == Workload::Many)?
             .with_memory_pattern(false)?;
         builder = match device {
             Device::Cuda => {

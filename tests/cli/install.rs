@@ -35,7 +35,12 @@ fn a_linked_hook_is_never_written_through() {
 fn it_installs_where_git_looks_from_a_linked_worktree() {
     let sandbox = hooked();
     sandbox.ok("rm -r .git/hooks && git worktree add -q ../other && mkdir ../other/sub && cd ../other/sub && gitmsg install");
-    assert_eq!(sandbox.ok("cd ../other/sub && git rm -q ../ledger.py && printf '\\0' > a.bin && git add . && git reset -q ../ledger.py && git commit -q && git log -1 --format=%s"), "Add a.bin\n");
+    assert_eq!(
+        sandbox.ok(
+            "cd ../other/sub && printf '\\0' > a.bin && git add . && git commit -q && git log -1 --format=%s"
+        ),
+        "Add a.bin\n"
+    );
 }
 
 #[test]

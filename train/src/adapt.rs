@@ -12,6 +12,7 @@ use gitmsg::eval::{self, Replay, System};
 use gitmsg::git::{Commit, Repo};
 use gitmsg::model::{ADAPTED, Model, types};
 use gitmsg::route::Route;
+use gitmsg::runtime::Workload;
 use gitmsg::settings::Settings;
 use gitmsg::{progress, storage};
 
@@ -46,14 +47,15 @@ pub fn run(options: &Options) -> Result<()> {
         wanted.iter().copied().filter(|&route| of_type(route) >= LEAST_OF_TYPE).collect();
     ensure!(
         examples.len() >= LEAST_EXAMPLES && !routes.is_empty(),
-        "too little history to adapt to: it takes {LEAST_EXAMPLES} usable commits beside the newest, which are kept for testing, and there are {}. \
+        "too little history to adapt to: it takes {LEAST_EXAMPLES} usable commits beside the newest, \
+         which are kept for testing, and there are {} (a file type needs {LEAST_OF_TYPE}). \
          Drafts follow this repository's style without adapting",
         examples.len()
     );
     println!("Learning from {} commits, testing on the {} newest.", examples.len(), tested.len());
 
     // Training starts from the shipped weights each time, so no earlier run can have seen the test.
-    let mut drafter = Drafter::load(Model::open(folder)?, settings.device)?;
+    let mut drafter = Drafter::load(Model::open(folder)?, settings.device, Workload::Many)?;
     let weights = export::read(&drafter.model)?;
     if let Err(error) = drafter.model.adapt(&repo) {
         eprintln!("{error:#}");

@@ -46,7 +46,8 @@ pub struct Options {
     #[arg(long = "type", value_name = "TYPE")]
     pub types: Vec<Route>,
     /// The input limit
-    #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u16).range(32..=512))]
+    #[arg(long, value_name = "N", default_value_t = 256)]
+    #[arg(value_parser = clap::value_parser!(u16).range(32..=512))]
     pub input_tokens: u16,
     /// Examples in a batch
     #[arg(long, value_name = "N", default_value_t = 24, value_parser = count)]

@@ -142,16 +142,33 @@ impl<'a> Recorder<'a> {
         self.node("FusedMatMul", &[a, b], &[Attribute::int("transB", 1), Attribute::float("alpha", factor)])
     }
 
-    fn affine(&self, x: &str, matrix: &str, bias: &str) -> String {
+    /// `is_uneven` says that some tokens' activations are many times larger than others'.
+    fn affine(&self, x: &str, matrix: &str, bias: &str, is_uneven: bool) -> String {
         let (scale, matrix, bias) =
             (self.weight(&scale_name(matrix)), self.weight(matrix), self.weight(bias));
-        match self.arithmetic {
-            Arithmetic::Integer => self.node("DynamicQuantizeMatMul", &[x, &matrix, &scale, "", &bias], &[]),
+        let product = match self.arithmetic {
             Arithmetic::Float => {
-                let matrix = self.node("Mul", &[&self.widen(&matrix), &scale], &[]);
-                self.add(&self.node("MatMul", &[x, &matrix], &[]), &bias)
+                self.node("MatMul", &[x, &self.node("Mul", &[&self.widen(&matrix), &scale], &[])], &[])
             }
-        }
+            // The operator has one scale for all its input, which would leave most tokens a few bits.
+            Arithmetic::Integer if is_uneven => {
+                let peaks = self.node(
+                    "ReduceMax",
+                    &[&self.node("Abs", &[x], &[])],
+                    &[Attribute::ints("axes", &[-1])],
+                );
+                let level = self.node("Div", &[x, &peaks], &[]);
+                self.node(
+                    "Mul",
+                    &[&self.node("DynamicQuantizeMatMul", &[&level, &matrix, &scale], &[]), &peaks],
+                    &[],
+                )
+            }
+            Arithmetic::Integer => {
+                return self.node("DynamicQuantizeMatMul", &[x, &matrix, &scale, "", &bias], &[]);
+            }
+        };
+        self.add(&product, &bias)
     }
 }
 
@@ -170,11 +187,11 @@ impl Backend for Recorder<'_> {
     }
 
     fn linear(&self, name: &str, x: &String) -> String {
-        self.affine(x, &format!("{name}.weight"), &format!("{name}.bias"))
+        self.affine(x, &format!("{name}.weight"), &format!("{name}.bias"), name.contains(".fc"))
     }
 
     fn predict(&self, x: &String) -> String {
-        self.node("LogSoftmax", &[&self.affine(x, EMBEDDING, OUTPUT_BIAS)], &[])
+        self.node("LogSoftmax", &[&self.affine(x, EMBEDDING, OUTPUT_BIAS, true)], &[])
     }
 
     fn norm(&self, name: &str, x: &String) -> String {

@@ -3,7 +3,7 @@ use std::path::Path;
 use gitmsg::input::Input;
 use gitmsg::model::{Arithmetic, Model, TYPES, types};
 use gitmsg::route::Route;
-use gitmsg::runtime::{Device, Engine};
+use gitmsg::runtime::{Device, Engine, Workload};
 use gitmsg::vocabulary::{DECODER_START, FIRST_PLACEHOLDER, Token};
 use gitmsg_train::data::Encoded;
 use gitmsg_train::weights::type_name;
@@ -60,7 +60,7 @@ fn onnx_runtime_agrees_with_the_trainer() {
     let mut rng = fastrand::Rng::with_seed(5);
     let mixed = [Some(Route::Go), None, Some(Route::Java), Some(Route::Other)];
     for (arithmetic, tolerance) in [(Arithmetic::Float, 1e-4), (Arithmetic::Integer, 0.08)] {
-        let mut engine = Engine::with_arithmetic(&model, Device::Cpu, arithmetic).unwrap();
+        let mut engine = Engine::load(&model, Device::Cpu, arithmetic, Workload::One).unwrap();
         for (length, beams, routes) in
             [(1, 1, &[None][..]), (13, 3, &[Some(Route::Rust)]), (200, 5, &mixed), (512, 2, &mixed[1..])]
         {
@@ -108,7 +108,7 @@ fn onnx_runtime_agrees_with_the_trainer() {
 fn swapping_a_types_weights_changes_that_type_and_no_other() {
     let folder = tempfile::tempdir().unwrap();
     let model = exported(folder.path());
-    let mut engine = Engine::load(&model, Device::Cpu).unwrap();
+    let mut engine = Engine::load(&model, Device::Cpu, Arithmetic::Integer, Workload::Many).unwrap();
     let mut outputs = || {
         Route::ALL.map(|route| {
             engine

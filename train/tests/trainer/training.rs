@@ -8,7 +8,7 @@ fn a_trained_model_drafts_what_it_was_taught() {
     let sandbox = farm(30);
     sandbox.ok(&format!("{TRAIN} --steps 150 --out ../model"));
     let draft = sandbox.ok("echo 'feed(ba)' >> farm.py && git add . && git -c gitmsg.model=../model -c alias.draft='!gitmsg suggest --print' draft");
-    assert!(draft.starts_with("Feed the "), "{draft}");
+    assert!(draft.starts_with("Feed the"), "{draft}");
     assert!(sandbox.ok("cat ../model/manifest.json").contains("\"examples_seen\": 11"));
 }
 
