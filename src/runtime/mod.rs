@@ -124,7 +124,7 @@ fn open(graph: &Path, device: Device, workload: Workload) -> Result<Session> {
 
 fn lacks_vnni() -> bool {
     #[cfg(target_arch = "x86_64")]
-    return !std::arch::is_x86_feature_detected!("avx512vnni");
+    return !(is_x86_feature_detected!("avx512vnni") || is_x86_feature_detected!("avxvnni"));
     #[cfg(not(target_arch = "x86_64"))]
     false
 }
