@@ -10,6 +10,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use crate::change::Change;
+use crate::eval::metrics::words;
 use crate::git::{Commit, Repo};
 use crate::history::{Earlier, History};
 use crate::input::Input;
@@ -28,12 +29,19 @@ pub struct Brief {
     pub change: Change,
     pub history: History,
     pub style: Style,
+    /// Related subjects that were written only once, and so describe some other change.
+    taken: Vec<Vec<String>>,
 }
 
 impl Brief {
     pub fn new(change: Change, earlier: &[Rc<Earlier>], branch: Option<&str>, settings: &Settings) -> Self {
         let style = Style::learn(earlier, &change, branch, settings);
         let mut history = History::of(&change, earlier);
+        let related = history.subjects.iter().map(|precedent| &precedent.subject);
+        let is_unique = |subject: &&String| {
+            earlier.iter().filter(|commit| commit.subject.eq_ignore_ascii_case(subject)).count() == 1
+        };
+        let taken = related.filter(is_unique).map(|subject| words(subject)).collect();
         if style.form == Form::Plain {
             // The model would copy a prefix that it is then not allowed to write.
             history.prefixes.clear();
@@ -42,7 +50,7 @@ impl Brief {
                 .iter_mut()
                 .for_each(|precedent| precedent.subject = split_prefix(&precedent.subject).1.to_owned());
         }
-        Self { change, history, style }
+        Self { change, history, style, taken }
     }
 
     /// `None` if nothing is staged.
@@ -93,7 +101,8 @@ impl Drafter {
         if drafts.len() < count {
             let rules = Rules::new(brief, &input.sketch, &self.model.vocabulary, &self.model.words);
             let mut decoder = self.engine.encode(&self.model, input)?;
-            let found = search::search(&mut decoder, &rules, BEAMS.max(count + 1))?;
+            let mut found = search::search(&mut decoder, &rules, BEAMS.max(count + 1))?;
+            found.retain(|one| !brief.taken.contains(&words(&one.text)));
             drafts.extend(choose::choose(found, &brief.history, count));
         }
         drafts.push(literal::subject(brief));

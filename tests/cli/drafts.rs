@@ -88,6 +88,14 @@ fn the_ticket_comes_from_the_branch_and_never_from_history() {
 }
 
 #[test]
+fn another_changes_subject_is_not_reused() {
+    let sandbox = Sandbox::new();
+    sandbox.commit("rows.rs", "fn last() {\n    rows[rows.len()]\n}\n", "Add row helpers");
+    sandbox.stage("rows.rs", "fn last() {\n    rows[rows.len() - 1]\n}\n");
+    assert!(five(&sandbox).iter().all(|draft| draft != "Add row helpers"));
+}
+
+#[test]
 fn a_bump_names_only_its_own_versions_in_the_right_direction() {
     let sandbox = Sandbox::new();
     sandbox.commit("requirements.txt", "leftpad==4.7.2\n", "Bump leftpad from 3.9.9 to 4.7.2");
