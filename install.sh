@@ -6,7 +6,7 @@ usage() {
     cat <<'END'
 usage: ./install.sh [--prefix DIR] [--cuda] [--with-training]
   --prefix DIR     install to DIR/bin (default: ~/.local)
-  --cuda           also fetch the CUDA build of ONNX Runtime
+  --cuda           also fetch the CUDA build of ONNX Runtime and its libraries (1 GB)
   --with-training  also build the trainer, which fetches libtorch (5 GB)
 END
 }

@@ -1,7 +1,14 @@
 #!/bin/sh
-# Runs every check and test. It fetches libtorch, and the tests fetch ONNX Runtime, where missing.
+# Runs every check and test. It fetches libtorch, and the tests fetch ONNX Runtime and three hook
+# managers, where missing.
 set -eu
 cd "$(dirname "$0")/.."
+if [ "$(uname)" = Linux ]; then
+    for tool in strace npm; do
+        command -v $tool >/dev/null || { apt-get update -qq && apt-get install -qq -y $tool; } ||
+            { echo "The tests need $tool; install it first." >&2 && exit 1; }
+    done
+fi
 LIBTORCH=$(scripts/libtorch.sh)
 export LIBTORCH
 

@@ -69,6 +69,9 @@ pub struct Hunk {
     pub above: String,
     pub removed: Vec<String>,
     pub added: Vec<String>,
+    /// The unchanged line below.
+    #[serde(default)]
+    pub below: String,
 }
 
 impl Change {
@@ -125,7 +128,12 @@ impl FileChange {
 
 impl Hunk {
     pub fn lines(&self) -> impl Iterator<Item = &str> {
-        [&self.above].into_iter().chain(&self.removed).chain(&self.added).map(String::as_str)
+        [&self.above]
+            .into_iter()
+            .chain(&self.removed)
+            .chain(&self.added)
+            .chain([&self.below])
+            .map(String::as_str)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::route::Role;
 use crate::subject::split_prefix;
 use crate::text::stems;
 
-const SUBJECTS: usize = 6;
+const SUBJECTS: usize = 8;
 const PREFIXES: usize = 3;
 const PATHS_COMPARED: usize = 24;
 
@@ -40,6 +40,9 @@ pub struct Precedent {
     pub subject: String,
     /// From 0 to 1: how far that commit touched the same files.
     pub overlap: f32,
+    /// How many described commits came after it.
+    #[serde(default)]
+    pub age: usize,
 }
 
 impl Earlier {
@@ -62,7 +65,7 @@ impl History {
         // A large change holds most words by chance.
         let word_weight = 0.8 / (1.0 + words.len() as f32 / 500.0);
 
-        let mut ranked: Vec<(f32, f32, &str)> = Vec::new();
+        let mut ranked: Vec<(f32, f32, usize, &str)> = Vec::new();
         for (age, commit) in earlier.iter().enumerate() {
             let shared: f32 =
                 commit.places.iter().filter(|(key, _)| ours.contains_key(key)).map(square).sum();
@@ -78,12 +81,12 @@ impl History {
             };
             let echo = mass(true) / (mass(true) + mass(false) + 3.0);
             let recency = 0.2 / (1.0 + age as f32 / 20.0);
-            ranked.push((overlap + word_weight * echo + recency, overlap, &commit.subject));
+            ranked.push((overlap + word_weight * echo + recency, overlap, age, &commit.subject));
         }
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         let mut votes: Vec<(&str, f32)> = Vec::new();
-        for &(score, _, subject) in ranked.iter().take(40) {
+        for &(score, .., subject) in ranked.iter().take(40) {
             let (prefix, vote) = (split_prefix(subject).0, score.powi(3));
             match votes.iter_mut().find(|(known, _)| *known == prefix) {
                 Some((_, total)) => *total += vote,
@@ -96,7 +99,7 @@ impl History {
         let subjects = ranked.iter().filter(|(.., subject)| seen.insert(*subject)).take(SUBJECTS);
         Self {
             subjects: subjects
-                .map(|&(_, overlap, subject)| Precedent { subject: subject.to_owned(), overlap })
+                .map(|&(_, overlap, age, subject)| Precedent { subject: subject.to_owned(), overlap, age })
                 .collect(),
             prefixes: votes.iter().take(PREFIXES).map(|(prefix, _)| (*prefix).to_owned()).collect(),
         }

@@ -1,5 +1,10 @@
 mod commands;
 
+// It also replaces `malloc`, which ONNX Runtime calls so often as it loads that this saves a tenth of a draft.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     // SAFETY: no thread has been started.
     unsafe { gitmsg::runtime::disable_telemetry() };

@@ -32,6 +32,11 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
+/// One word for a shell, whatever the text holds.
+pub fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
 pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
@@ -58,6 +63,27 @@ pub fn subwords(text: &str) -> impl Iterator<Item = &str> {
             (!word.is_empty()).then_some(word)
         })
     })
+}
+
+/// Lower-cased runs of letters and digits.
+pub fn words(text: &str) -> Vec<String> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}
+
+/// The F1 of the longest common subsequence.
+pub fn overlap(ours: &[String], theirs: &[String]) -> f32 {
+    let mut row = vec![0_u16; theirs.len() + 1];
+    for word in ours {
+        let mut diagonal = 0;
+        for (at, other) in theirs.iter().enumerate() {
+            let length = if word == other { diagonal + 1 } else { row[at].max(row[at + 1]) };
+            diagonal = std::mem::replace(&mut row[at + 1], length);
+        }
+    }
+    2.0 * f32::from(row[theirs.len()]) / (ours.len() + theirs.len()).max(1) as f32
 }
 
 /// Rough stems of the words in a text: five lower-case bytes each, packed for cheap comparison.

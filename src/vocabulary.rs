@@ -56,14 +56,7 @@ impl Vocabulary {
     }
 
     pub fn encode(&self, text: &str, tokens: &mut Vec<Token>) {
-        let text = text.as_bytes();
-        let mut start = 0;
-        for at in 1..=text.len() {
-            if at == text.len() || at - start == PIECE_BYTES || starts_piece(text, at) {
-                self.merge(&text[start..at], tokens);
-                start = at;
-            }
-        }
+        split(text).for_each(|piece| self.merge(piece, tokens));
     }
 
     fn merge(&self, piece: &[u8], tokens: &mut Vec<Token>) {
@@ -82,11 +75,20 @@ impl Vocabulary {
         tokens.extend(cuts.windows(2).map(|cut| self.tokens[&piece[cut[0]..cut[1]]]));
     }
 
-    #[cfg(test)]
-    pub(crate) fn of_bytes() -> Self {
+    /// The vocabulary that merges nothing.
+    pub fn of_bytes() -> Self {
         let letters: Vec<String> = alphabet().map(|(letter, _)| letter.to_string()).collect();
-        Self::parse(letters.iter().map(String::as_str)).unwrap()
+        Self::parse(letters.iter().map(String::as_str)).expect("the alphabet spells every byte")
     }
+}
+
+/// Cuts text where no token may span.
+pub fn split(text: &str) -> impl Iterator<Item = &[u8]> {
+    let (text, mut start) = (text.as_bytes(), 0);
+    (1..=text.len()).filter_map(move |at| {
+        let is_cut = at == text.len() || at - start == PIECE_BYTES || starts_piece(text, at);
+        is_cut.then(|| &text[std::mem::replace(&mut start, at)..at])
+    })
 }
 
 /// A piece is a run of letters, digits or marks, with the space before it.

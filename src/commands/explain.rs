@@ -3,7 +3,6 @@ use clap::Args;
 use gitmsg::change::{Content, FileChange};
 use gitmsg::draft::Brief;
 use gitmsg::git::Repo;
-use gitmsg::settings::Settings;
 use gitmsg::sketch;
 use gitmsg::style::Form;
 use gitmsg::text::printable;
@@ -14,10 +13,11 @@ pub struct Explain {}
 
 impl Explain {
     pub fn run(self) -> Result<()> {
-        let (repo, settings) = (Repo::from_env()?, Settings::read()?);
-        let brief = Brief::staged(&repo, &settings)?.context(super::NOTHING_STAGED)?;
+        let repo = Repo::from_env()?;
+        let settings = super::settings(Some(&repo))?;
+        let brief = Brief::staged(&repo, repo.head(), &settings)?.context(super::NOTHING_STAGED)?;
         let mut model = super::builtin::model(&settings)?;
-        super::adapt(&mut model, &repo);
+        super::drafting::adapt(&mut model, &repo);
         let input = brief.input(&model);
 
         let mut lines = vec!["Files, most important first:".to_owned()];

@@ -1,15 +1,19 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use clap::Args;
+use gitmsg::draft::Brief;
 use gitmsg::git::Repo;
-use gitmsg::hook::is_new_message;
+use gitmsg::hook::Quiet;
 use gitmsg::hook::message::Message;
-use gitmsg::settings::{Config, Settings};
+use gitmsg::runtime::Choice;
+use gitmsg::settings::Settings;
 use gitmsg::storage;
+
+use super::drafting::Loading;
 
 const DRAFTS: usize = 3;
 
@@ -21,51 +25,102 @@ pub struct Hook {
     arguments: Vec<OsString>,
 }
 
+/// What the drafting thread tells the one that keeps the deadline.
+enum News {
+    Timeout(Duration),
+    /// The file's new content so far. A body takes longer, and must not cost the subject.
+    Content(Vec<u8>),
+    Done(Result<()>),
+}
+
 impl Hook {
     pub fn run(self) -> Result<()> {
-        std::panic::set_hook(Box::new(|panic| {
-            super::warn(&format!("no draft: {panic}"));
-            crate::exit(0);
-        }));
+        if Quiet::of_call(self.arguments.get(1).map(|source| source.to_string_lossy()).as_deref()).is_some() {
+            return Ok(());
+        }
+        survive_crashes();
         if let Err(error) = self.prefill() {
             super::warn(&format!("no draft: {error:#}"));
         }
         Ok(())
     }
 
+    /// Only this thread writes, so a late draft can never change the file under the editor.
     fn prefill(self) -> Result<()> {
-        if !is_new_message(self.arguments.get(1).map(|source| source.to_string_lossy()).as_deref()) {
-            return Ok(());
-        }
-        let config = Config::read()?;
-        if !config.is_enabled() {
-            return Ok(());
-        }
-        let settings = config.settings()?;
+        let (began, mut timeout) = (Instant::now(), Settings::default().timeout);
         let path = PathBuf::from(self.arguments.first().context("no message file was named")?);
-        let timeout = settings.timeout_ms;
-
-        // Only this thread writes, so a late draft can never change the file under the editor.
         let (sender, receiver) = mpsc::channel();
         let file = path.clone();
-        std::thread::Builder::new().spawn(move || sender.send(drafted(&file, &settings)))?;
-        let result = receiver.recv_timeout(Duration::from_millis(timeout as u64));
-        match result.map_err(|_| anyhow!("it took more than {timeout} ms, the limit in gitmsg.timeout"))?? {
-            Some(bytes) => storage::write(&path, &bytes),
-            None => Ok(()),
+        let tell = move |news: News| drop(sender.send(news));
+        std::thread::Builder::new().spawn(move || tell(News::Done(draft(&file, &tell))))?;
+        let mut content = None;
+        loop {
+            match receiver.recv_timeout(timeout.saturating_sub(began.elapsed())) {
+                Ok(News::Timeout(set)) => timeout = set,
+                Ok(News::Content(bytes)) => content = Some(bytes),
+                _ if content.is_some() => break,
+                Ok(News::Done(result)) => return result,
+                Err(_) => bail!("it took more than {} ms, the limit in gitmsg.timeout", timeout.as_millis()),
+            }
         }
+        storage::write(&path, &content.unwrap_or_default())
     }
 }
 
-/// The file's new content, if it should change.
-fn drafted(path: &Path, settings: &Settings) -> Result<Option<Vec<u8>>> {
-    let bytes = storage::read(path)?;
-    let (message, repo) = (Message::parse(&bytes, &settings.comment), Repo::from_env()?);
-    if !message.has_room(settings) || repo.is_replaying() {
-        return Ok(None);
+fn draft(path: &Path, tell: &dyn Fn(News)) -> Result<()> {
+    let repo = Repo::from_env()?;
+    let config = super::config(Some(&repo))?;
+    if Quiet::of_repository(&repo, &config)?.is_some() {
+        return Ok(());
     }
-    let mut drafts = super::draft_staged(&repo, settings, DRAFTS)?;
+    let settings = super::resolve(&config)?;
+    tell(News::Timeout(settings.timeout));
+    let bytes = storage::read(path)?;
+    let message = Message::parse(&bytes, &settings.comment);
+    if !message.has_room(&settings) {
+        return Ok(());
+    }
+    let loading = Loading::start(&settings);
+    let Some(brief) = Brief::staged(&repo, repo.head(), &settings)? else { return Ok(()) };
+    let mut drafter = loading.finish(Some(&repo)).or_else(|error| {
+        if settings.device != Choice::Cuda {
+            return Err(error);
+        }
+        let drafter =
+            Loading::start(&Settings { device: Choice::Cpu, ..settings.clone() }).finish(Some(&repo))?;
+        super::warn(&format!("drafting on the CPU: {error:#}"));
+        Ok(drafter)
+    })?;
     // ASCII reads the same in the other encodings that git allows for messages.
-    drafts.retain(|draft| settings.writes_utf8 || draft.is_ascii());
-    Ok((!drafts.is_empty()).then(|| message.with(&drafts, settings)))
+    let is_writable = |line: &String| settings.writes_utf8 || line.is_ascii();
+    let drafts: Vec<String> =
+        drafter.draft(&brief, DRAFTS)?.into_iter().map(|draft| draft.subject).filter(is_writable).collect();
+    let Some(subject) = drafts.first() else { return Ok(()) };
+    tell(News::Content(message.with(&drafts, &[], &settings)));
+    if settings.body {
+        let body: Vec<String> =
+            drafter.body(&brief.change, subject)?.into_iter().filter(is_writable).collect();
+        tell(News::Content(message.with(&drafts, &body, &settings)));
+    }
+    Ok(())
+}
+
+/// A panic, or a crash in a library, becomes one line and success.
+fn survive_crashes() {
+    std::panic::set_hook(Box::new(|panic| {
+        super::warn(&format!("no draft: {panic}"));
+        crate::exit(0);
+    }));
+    extern "C" fn crashed(_: libc::c_int) {
+        const LINE: &[u8] = b"gitmsg: no draft: it crashed or ran out of memory; run `gitmsg doctor`\n";
+        // SAFETY: a handler may call `write`, and the bytes are static.
+        unsafe { libc::write(2, LINE.as_ptr().cast(), LINE.len()) };
+        crate::exit(0);
+    }
+    for signal in [libc::SIGABRT, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGSEGV] {
+        // SAFETY: the handler only writes and exits.
+        unsafe { libc::signal(signal, crashed as *const () as libc::sighandler_t) };
+    }
+    // SAFETY: a write past the file size limit then fails as on a full disk.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }

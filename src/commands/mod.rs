@@ -1,26 +1,32 @@
 //! The command line. Each command is a struct of arguments and one function; only they print.
 
 mod builtin;
+mod doctor;
+mod drafting;
 mod eval;
 mod explain;
 mod hook;
 mod install;
+mod manual;
+mod picker;
+mod pr;
 mod setup;
 mod suggest;
 mod train;
 
-use std::io::Write;
+use std::fmt;
+use std::io::{Read, Write};
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, ensure};
 use clap::Parser;
-use gitmsg::draft::{Brief, Drafter};
 use gitmsg::git::Repo;
-use gitmsg::model::Model;
-use gitmsg::runtime::Workload;
-use gitmsg::settings::Settings;
+use gitmsg::settings::{Config, Settings};
+use gitmsg::stages::timed;
 use gitmsg::text::printable;
 
 const NOTHING_STAGED: &str = "nothing is staged; stage a change with `git add` first";
+const INPUT_BYTES: u64 = 64 << 20;
 
 /// Drafts commit messages with a small local model
 #[derive(Parser)]
@@ -29,12 +35,33 @@ enum Command {
     Install(install::Install),
     Uninstall(install::Uninstall),
     Suggest(suggest::Suggest),
+    Pr(pr::Pr),
     Explain(explain::Explain),
+    Doctor(doctor::Doctor),
     Eval(eval::Eval),
     Train(train::Train),
     Setup(setup::Setup),
+    Completions(manual::Completions),
+    Man(manual::Man),
     Hook(hook::Hook),
 }
+
+/// Ends a command that has already said why, with this exit code.
+#[derive(Debug)]
+struct Exit(i32);
+
+impl Exit {
+    /// What a shell reports for Ctrl-C.
+    const CANCELLED: Self = Self(130);
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "exit code {}", self.0)
+    }
+}
+
+impl std::error::Error for Exit {}
 
 /// Returns the exit code.
 pub fn run() -> i32 {
@@ -42,19 +69,24 @@ pub fn run() -> i32 {
         Command::Install(command) => command.run(),
         Command::Uninstall(command) => command.run(),
         Command::Suggest(command) => command.run(),
+        Command::Pr(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Doctor(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Train(command) => command.run(),
         Command::Setup(command) => command.run(),
+        Command::Completions(command) => command.run(),
+        Command::Man(command) => command.run(),
         Command::Hook(command) => command.run(),
     };
-    result.map_or_else(
-        |error| {
+    match result.map_err(anyhow::Error::downcast) {
+        Ok(()) => 0,
+        Err(Ok(Exit(code))) => code,
+        Err(Err(error)) => {
             warn(&format!("{error:#}"));
             1
-        },
-        |()| 0,
-    )
+        }
+    }
 }
 
 /// Writes to standard output. A closed pipe is success.
@@ -71,24 +103,30 @@ fn warn(text: &str) {
     let _ = writeln!(std::io::stderr(), "gitmsg: {}", printable(&text.trim().replace('\n', " ")));
 }
 
-/// Uses the repository's own type weights where it has them and they fit.
-fn adapt(model: &mut Model, repo: &Repo) {
-    if let Err(error) = model.adapt(repo) {
-        warn(&format!("{error:#}; drafting without it until `gitmsg train` replaces it"));
-    }
+/// The content of a file, or of standard input for `-`.
+fn read_input(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut read = |from: &mut dyn Read| from.take(INPUT_BYTES + 1).read_to_end(&mut bytes);
+    let result = if path == "-" {
+        read(&mut std::io::stdin())
+    } else {
+        std::fs::File::open(path).and_then(|mut file| read(&mut file))
+    };
+    result.map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?;
+    ensure!(bytes.len() as u64 <= INPUT_BYTES, "{} is larger than 64 MiB", path.display());
+    Ok(bytes)
 }
 
-/// Drafts for the staged change, or none if nothing is staged. The model loads while git is read.
-fn draft_staged(repo: &Repo, settings: &Settings, count: usize) -> Result<Vec<String>> {
-    let for_loader = settings.clone();
-    let loader = std::thread::spawn(move || {
-        Drafter::load(builtin::model(&for_loader)?, for_loader.device, Workload::One)
-    });
-    let Some(brief) = Brief::staged(repo, settings)? else { return Ok(Vec::new()) };
-    let mut drafter = loader.join().map_err(|_| anyhow!("the model failed to load"))??;
-    adapt(&mut drafter.model, repo);
-    let drafts = drafter.draft(&brief, count);
-    // The process is about to end, and taking the sessions apart would only delay that.
-    std::mem::forget(drafter);
-    drafts
+fn config(repo: Option<&Repo>) -> Result<Config> {
+    timed("settings", || Config::read(repo.map(Repo::root)))
+}
+
+/// Resolves the settings, and names the keys that were ignored.
+fn resolve(config: &Config) -> Result<Settings> {
+    config.ignored.iter().for_each(|line| warn(line));
+    config.settings()
+}
+
+fn settings(repo: Option<&Repo>) -> Result<Settings> {
+    resolve(&config(repo)?)
 }

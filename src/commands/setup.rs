@@ -1,31 +1,32 @@
 use anyhow::Result;
 use clap::Args;
-use gitmsg::draft::Drafter;
-use gitmsg::runtime::{Device, Workload, setup};
+use gitmsg::runtime::{Choice, Device, setup};
 use gitmsg::settings::Settings;
 
 /// Fetch ONNX Runtime and unpack the model
 #[derive(Args)]
 pub struct Setup {
-    /// Also fetch the CUDA build, for gitmsg.device=cuda
+    /// Also fetch the CUDA build and its libraries
     #[arg(long)]
     pub cuda: bool,
 }
 
 impl Setup {
     pub fn run(self) -> Result<()> {
-        let settings = Settings::read()?;
-        for device in [Some(settings.device), self.cuda.then_some(Device::Cuda)].into_iter().flatten() {
+        let settings = super::settings(None)?;
+        let wants_cuda = self.cuda || settings.device == Choice::Cuda;
+        for device in [Device::Cpu].into_iter().chain(wants_cuda.then_some(Device::Cuda)) {
             if !setup::is_done(device)? {
-                super::warn("fetching ONNX Runtime with pip");
+                super::warn(if device == Device::Cpu {
+                    "fetching ONNX Runtime with pip"
+                } else {
+                    "fetching CUDA's libraries with pip"
+                });
                 setup::download(device)?;
             }
         }
+        super::builtin::verify()?;
         // What would stop the first commit's draft should show now.
-        Drafter::load(super::builtin::model(&settings)?, settings.device, Workload::One)?;
-        if self.cuda && settings.device != Device::Cuda {
-            super::print("To draft on the GPU: git config --global gitmsg.device cuda\n")?;
-        }
-        Ok(())
+        super::drafting::load(&Settings { device: Choice::Cpu, ..settings }).map(drop)
     }
 }

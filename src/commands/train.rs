@@ -4,7 +4,6 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gitmsg::settings::Settings;
 
 const TRAINER: &str = "gitmsg-train";
 
@@ -21,7 +20,10 @@ impl Train {
         let beside = std::env::current_exe()?.with_file_name(TRAINER);
         let mut trainer = Command::new(if beside.is_file() { beside } else { TRAINER.into() });
         // Only this binary carries the model. Training a new one must work without it.
-        if let Ok(folder) = Settings::read().and_then(|settings| super::builtin::folder(&settings)) {
+        if let Ok(folder) = super::config(None)
+            .and_then(|config| config.settings())
+            .and_then(|settings| super::builtin::folder(&settings))
+        {
             trainer.env("GITMSG_MODEL", folder);
         }
         Err(trainer.args(self.arguments).exec())

@@ -2,9 +2,10 @@
 //! in for what the author will write. The first draft agrees most with them, and each further one
 //! covers most of what those before it miss.
 
+use super::Draft;
 use super::search::Found;
-use crate::eval::metrics::{overlap, words};
 use crate::history::History;
+use crate::text::{overlap, words};
 
 /// Two subjects that overlap this much are one choice.
 const ALIKE: f32 = 0.85;
@@ -12,13 +13,15 @@ const ALIKE: f32 = 0.85;
 const TEMPERATURE: f32 = 4.0;
 /// The weight of each earlier subject, where all found subjects together weigh 1.
 const PRECEDENT: f32 = 0.14;
+const PRECEDENTS: usize = 6;
 
-pub fn choose(mut found: Vec<Found>, history: &History, count: usize) -> Vec<String> {
-    found.sort_by(|a, b| b.score().total_cmp(&a.score()));
-    let likelihood = |one: &Found| ((one.score() - found[0].score()) / TEMPERATURE).exp();
+pub fn choose(mut found: Vec<Found>, history: &History, count: usize) -> Vec<Draft> {
+    found.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let likelihood = |one: &Found| ((one.score - found[0].score) / TEMPERATURE).exp();
     let total: f32 = found.iter().map(likelihood).sum();
     let likely = found.iter().map(|one| (words(&one.text), likelihood(one) / total));
-    let earlier = history.subjects.iter().map(|precedent| (words(&precedent.subject), PRECEDENT));
+    let earlier =
+        history.subjects.iter().take(PRECEDENTS).map(|precedent| (words(&precedent.subject), PRECEDENT));
     let (guesses, weights): (Vec<Vec<String>>, Vec<f32>) = likely.chain(earlier).unzip();
     let overlaps: Vec<Vec<f32>> = guesses[..found.len()]
         .iter()
@@ -40,7 +43,13 @@ pub fn choose(mut found: Vec<Found>, history: &History, count: usize) -> Vec<Str
         covered.iter_mut().zip(&overlaps[at]).for_each(|(covered, overlap)| *covered = covered.max(*overlap));
         picked.push(at);
     }
-    picked.into_iter().map(|at| found[at].text.clone()).collect()
+    let agreement =
+        |at: usize| overlaps[at].iter().zip(&weights).map(|(overlap, weight)| overlap * weight).sum::<f32>();
+    let all: f32 = weights.iter().sum();
+    picked
+        .into_iter()
+        .map(|at| Draft { subject: found[at].text.clone(), score: Some(agreement(at) / all) })
+        .collect()
 }
 
 /// What is left of a subject without its word order, case, endings and small words.
@@ -70,9 +79,12 @@ mod tests {
             "close the ledgers on exit",
             "Flush the journal",
         ];
-        let found = texts.map(|text| Found { text: text.into(), log_probability: -5.0, tokens: 5 });
+        let found = texts.map(|text| Found { text: text.into(), score: -2.0 });
         assert_eq!(
-            choose(found.into(), &History::default(), 5),
+            choose(found.into(), &History::default(), 5)
+                .into_iter()
+                .map(|draft| draft.subject)
+                .collect::<Vec<_>>(),
             ["Close the ledger on exit", "Tidy up", "Flush the journal"]
         );
     }

@@ -1,117 +1,106 @@
 //! From a change and its history to finished subjects.
 
+mod body;
+mod brief;
 mod choose;
 mod literal;
 mod rules;
 mod search;
-
-use std::rc::Rc;
+mod title;
 
 use anyhow::Result;
+use serde::Serialize;
 
-use crate::change::Change;
-use crate::eval::metrics::words;
-use crate::git::{Commit, Repo};
-use crate::history::{Earlier, History};
 use crate::input::Input;
-use crate::model::{Arithmetic, Model};
-use crate::runtime::{Device, Engine, Workload};
-use crate::settings::Settings;
-use crate::style::{Form, Style};
-use crate::subject::split_prefix;
+use crate::model::Model;
+use crate::runtime::{Choice, Engine, Workload};
+use crate::stages::timed;
+pub use brief::Brief;
 use rules::Rules;
+use search::Found;
+pub use search::Search;
+pub use title::{Proposal, Remarks};
 
-pub const MOST_DRAFTS: usize = 10;
-const BEAMS: usize = 8;
+pub const MOST_DRAFTS: usize = 20;
 
-/// All that is known before a commit is made.
-pub struct Brief {
-    pub change: Change,
-    pub history: History,
-    pub style: Style,
-    /// Related subjects that were written only once, and so describe some other change.
-    taken: Vec<Vec<String>>,
-}
-
-impl Brief {
-    pub fn new(change: Change, earlier: &[Rc<Earlier>], branch: Option<&str>, settings: &Settings) -> Self {
-        let style = Style::learn(earlier, &change, branch, settings);
-        let mut history = History::of(&change, earlier);
-        let related = history.subjects.iter().map(|precedent| &precedent.subject);
-        let is_unique = |subject: &&String| {
-            earlier.iter().filter(|commit| commit.subject.eq_ignore_ascii_case(subject)).count() == 1
-        };
-        let taken = related.filter(is_unique).map(|subject| words(subject)).collect();
-        if style.form == Form::Plain {
-            // The model would copy a prefix that it is then not allowed to write.
-            history.prefixes.clear();
-            history
-                .subjects
-                .iter_mut()
-                .for_each(|precedent| precedent.subject = split_prefix(&precedent.subject).1.to_owned());
-        }
-        Self { change, history, style, taken }
-    }
-
-    /// `None` if nothing is staged.
-    pub fn staged(repo: &Repo, settings: &Settings) -> Result<Option<Self>> {
-        let change = repo.staged(&settings.exclude)?;
-        Ok((!change.files.is_empty())
-            .then(|| Self::new(change, &repo.earlier(repo.head()), repo.branch().as_deref(), settings)))
-    }
-
-    /// What was known just before `commit`.
-    pub fn before(repo: &Repo, commit: &Commit, settings: &Settings) -> Result<Self> {
-        Ok(Self::new(repo.change(commit)?, &repo.earlier(repo.parent(commit, 0)), None, settings))
-    }
-
-    pub fn input(&self, model: &Model) -> Input {
-        Input::commit(&self.change, &self.history, &model.vocabulary, model.input_tokens())
-    }
-
-    /// Whether the model has anything to read beyond paths.
-    pub fn has_text(&self) -> bool {
-        self.change
-            .files
-            .iter()
-            .flat_map(|file| &file.hunks)
-            .any(|hunk| !hunk.added.is_empty() || !hunk.removed.is_empty())
-    }
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Draft {
+    pub subject: String,
+    /// From 0 to 1: how far it agrees with all that the model finds likely. `None` if the model
+    /// did not write it.
+    pub score: Option<f32>,
 }
 
 pub struct Drafter {
     pub model: Model,
-    engine: Engine,
+    pub search: Search,
+    pub engine: Engine,
+}
+
+impl Draft {
+    pub fn unscored(subject: String) -> Self {
+        Self { subject, score: None }
+    }
 }
 
 impl Drafter {
-    pub fn load(model: Model, device: Device, workload: Workload) -> Result<Self> {
-        let arithmetic = if device == Device::Cuda { Arithmetic::Float } else { Arithmetic::Integer };
-        Ok(Self { engine: Engine::load(&model, device, arithmetic, workload)?, model })
+    pub fn load(model: Model, choice: Choice, workload: Workload) -> Result<Self> {
+        Ok(Self { engine: choice.load(&model, workload)?, search: Search::default(), model })
     }
 
-    /// At least one subject and at most `count`, best first.
-    pub fn draft(&mut self, brief: &Brief, count: usize) -> Result<Vec<String>> {
-        self.draft_from(brief, &brief.input(&self.model), count)
+    /// At least one draft and at most `count`, best first.
+    pub fn draft(&mut self, brief: &Brief, count: usize) -> Result<Vec<Draft>> {
+        Ok(self.draft_all(std::slice::from_ref(brief), count, || ())?.concat())
     }
 
-    pub fn draft_from(&mut self, brief: &Brief, input: &Input, count: usize) -> Result<Vec<String>> {
-        // With only paths to go on, the model would guess.
-        let mut drafts = if brief.has_text() { Vec::new() } else { vec![literal::subject(brief)] };
-        if drafts.len() < count {
-            let rules = Rules::new(brief, &input.sketch, &self.model.vocabulary, &self.model.words);
-            let mut decoder = self.engine.encode(&self.model, input)?;
-            let mut found = search::search(&mut decoder, &rules, BEAMS.max(count + 1))?;
-            found.retain(|one| !brief.taken.contains(&words(&one.text)));
-            drafts.extend(choose::choose(found, &brief.history, count));
-        }
-        drafts.push(literal::subject(brief));
-        let mut finished: Vec<String> = Vec::new();
-        for draft in drafts.iter().map(|draft| brief.style.finish(draft)) {
-            if finished.len() < count && !finished.iter().any(|other| other.eq_ignore_ascii_case(&draft)) {
-                finished.push(draft);
+    /// The drafts of each brief. Calls `tick` after each.
+    pub fn draft_all(&mut self, briefs: &[Brief], count: usize, tick: impl Fn()) -> Result<Vec<Vec<Draft>>> {
+        let search = Search { beams: self.search.beams.max(count + 1), ..self.search };
+        let mut drafts = Vec::new();
+        for briefs in briefs.chunks(self.engine.batch()) {
+            let found = if count == 1 && briefs.iter().all(is_literal) {
+                vec![Vec::new(); briefs.len()]
+            } else {
+                let model = &self.model;
+                let inputs: Vec<Input> =
+                    timed("input", || briefs.iter().map(|brief| brief.input(model)).collect());
+                let rules = briefs
+                    .iter()
+                    .zip(&inputs)
+                    .map(|(brief, input)| Rules::new(brief, &input.sketch, &model.vocabulary, &model.words));
+                let mut decoder = timed("encoder", || self.engine.encode(model, &inputs))?;
+                timed("search", || search.run(&mut decoder, &rules.collect::<Vec<_>>()))?
+            };
+            for (brief, found) in briefs.iter().zip(found) {
+                drafts.push(finish(brief, found, count));
+                tick();
             }
         }
-        Ok(finished)
+        Ok(drafts)
     }
+}
+
+/// With only paths to go on, the model would guess.
+fn is_literal(brief: &Brief) -> bool {
+    brief.has_rules && !brief.has_text()
+}
+
+fn finish(brief: &Brief, found: Vec<Found>, count: usize) -> Vec<Draft> {
+    let mut drafts = choose::choose(found, &brief.history, count);
+    let plain =
+        if brief.typed.is_empty() { literal::subject(brief) } else { brief.typed.trim_end().to_owned() };
+    drafts.insert(if is_literal(brief) { 0 } else { drafts.len() }, Draft::unscored(plain));
+    let mut finished: Vec<Draft> = Vec::new();
+    for Draft { subject, score } in drafts {
+        // What the user typed stays as it is, whatever the repository's habit.
+        let styled =
+            Some(brief.style.finish(&subject)).filter(|styled| styled.starts_with(brief.typed.trim_end()));
+        let subject = styled.unwrap_or(subject);
+        if finished.len() < count
+            && !finished.iter().any(|other| other.subject.eq_ignore_ascii_case(&subject))
+        {
+            finished.push(Draft { subject, score });
+        }
+    }
+    finished
 }

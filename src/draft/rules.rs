@@ -4,15 +4,14 @@ use super::Brief;
 use crate::grounding::Evidence;
 use crate::lexicon::{self, Lexicon};
 use crate::sketch::Sketch;
-use crate::style::Style;
 use crate::subject::split_prefix;
-use crate::text::{is_name_char, is_unprintable, names};
+use crate::text::{is_name_char, is_unprintable, names, words};
 use crate::vocabulary::{Token, Vocabulary};
 
 pub struct Rules<'a> {
     pub vocabulary: &'a Vocabulary,
     sketch: &'a Sketch,
-    style: &'a Style,
+    brief: &'a Brief,
     evidence: Evidence,
     common_words: &'a Lexicon,
     own_words: Lexicon,
@@ -28,19 +27,20 @@ impl<'a> Rules<'a> {
         common_words: &'a Lexicon,
     ) -> Self {
         let required = brief.style.prefixes.iter().filter(|_| brief.style.needs_prefix());
-        let openings = required.map(|prefix| sketch.encode(prefix.trim_end(), vocabulary)).collect();
+        let starts = if brief.typed.is_empty() { required.collect() } else { vec![&brief.typed] };
+        let openings = starts.iter().map(|start| sketch.encode(start.trim_end(), vocabulary)).collect();
         Self {
             vocabulary,
             sketch,
-            style: &brief.style,
-            evidence: Evidence::of(&brief.change),
+            brief,
+            evidence: brief.evidence(),
             common_words,
-            own_words: Lexicon::of(brief.change.texts()),
+            own_words: Lexicon::of(brief.change.texts().chain(brief.remarks())),
             openings,
         }
     }
 
-    /// While a required prefix is being written, the only tokens that can come next.
+    /// While a required prefix or what the user typed is being written, the only tokens that can come next.
     pub fn required(&self, written: &[Token]) -> Option<Vec<Token>> {
         if self.openings.is_empty() || self.openings.iter().any(|opening| written.starts_with(opening)) {
             return None;
@@ -65,25 +65,28 @@ impl<'a> Rules<'a> {
             result => result,
         };
         let text = whole.ok()?.strip_prefix(' ')?;
+        let (style, typed) = (&self.brief.style, self.brief.typed.as_str());
+        if !self.brief.has_rules || (!typed.is_empty() && typed.starts_with(text)) {
+            return Some(bytes);
+        }
         let padded = format!("{text} ");
         let (prefix, sentence) = split_prefix(&padded);
         let sentence = sentence.strip_suffix(' ').unwrap_or_default();
         // A prefix is not a claim, and until its colon there is no telling that it is one.
         let may_be_prefix = || {
             prefix.is_empty()
-                && self
-                    .style
-                    .prefixes
-                    .range(text.to_owned()..)
-                    .next()
-                    .is_some_and(|known| known.starts_with(text))
+                && style.prefixes.range(text.to_owned()..).next().is_some_and(|known| known.starts_with(text))
         };
         let is_tidy = !text.starts_with(' ')
             && !text.contains("  ")
             && !text.contains("**")
             && !text.contains(is_unprintable);
-        let is_valid =
-            is_tidy && self.style.allows(text) && (may_be_prefix() || self.is_sound(sentence, false));
+        // The user's own start need not be in the repository's style.
+        let is_in_style = match typed {
+            "" => style.allows(text),
+            _ => text.starts_with(typed) && text.chars().count() <= style.room,
+        };
+        let is_valid = is_tidy && is_in_style && (may_be_prefix() || self.is_sound(sentence, false));
         is_valid.then_some(bytes)
     }
 
@@ -91,11 +94,16 @@ impl<'a> Rules<'a> {
     pub fn finished(&self, text: &[u8]) -> Option<String> {
         let text = str::from_utf8(text).ok()?.trim();
         let (prefix, sentence) = split_prefix(text);
-        let is_closed = is_closed(text);
         let is_whole = sentence.contains(char::is_alphanumeric)
             && !text.ends_with([':', ','])
-            && (!prefix.is_empty() || !self.style.needs_prefix());
-        (is_closed && is_whole && self.is_sound(sentence, true)).then(|| text.to_owned())
+            && (!prefix.is_empty() || !self.brief.style.needs_prefix() || !self.brief.typed.is_empty());
+        let is_valid = || {
+            is_closed(text)
+                && is_whole
+                && !self.brief.taken.contains(&words(text))
+                && self.is_sound(sentence, true)
+        };
+        (!self.brief.has_rules || is_valid()).then(|| text.to_owned())
     }
 
     fn is_sound(&self, sentence: &str, finished: bool) -> bool {

@@ -1,71 +1,108 @@
 //! Beam search. The rules act inside it, so a refused token makes room for another.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::rules::Rules;
 use crate::model::manifest::OUTPUT_POSITIONS;
 use crate::runtime::Decoder;
-use crate::vocabulary::{DECODER_START, END, Token};
+use crate::vocabulary::{DECODER_START, END, PAD, Token};
 
 /// How far down a beam's likeliest tokens the search looks for allowed ones.
 const TOKENS_TRIED: usize = 24;
 /// An ending less likely than this, in nats, would cut a sentence short.
 const LEAST_ENDING: f32 = -4.0;
-/// What each token earns, in nats. Without it the shortest and vaguest subject always wins.
-const REWARD: f32 = 0.6;
 /// The search ends once every beam is this many nats behind the best finished subject.
 const MARGIN: f32 = 2.0;
 /// How many ways one beam may go on. With more, all beams soon share one beginning.
 const SIBLINGS: usize = 2;
 
+#[derive(Clone, Copy, Debug)]
+pub struct Search {
+    pub beams: usize,
+    /// What each token earns, in nats. Without it the shortest and vaguest subject always wins.
+    pub reward: f32,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { beams: 8, reward: 0.6 }
+    }
+}
+
 /// A finished subject.
 #[derive(Clone, Debug)]
 pub struct Found {
     pub text: String,
-    pub log_probability: f32,
-    pub tokens: usize,
+    /// Its log-probability and the reward for its length.
+    pub score: f32,
 }
 
 #[derive(Clone, Default)]
 struct Beam {
     tokens: Vec<Token>,
     text: Vec<u8>,
-    log_probability: f32,
+    score: f32,
     parent: usize,
 }
 
-pub fn search(decoder: &mut Decoder, rules: &Rules, width: usize) -> Result<Vec<Found>> {
-    let size = rules.vocabulary.size();
-    let mut beams = vec![Beam::default()];
-    let mut found: Vec<Found> = Vec::new();
-    let mut predicted = decoder.step(&[0], &DECODER_START)?;
-    anyhow::ensure!(
-        predicted.len() == DECODER_START.len() * size,
-        "the model's vocabulary does not match its weights"
-    );
-    predicted.drain(..predicted.len() - size);
-    for length in 1..OUTPUT_POSITIONS - DECODER_START.len() {
+/// The search for one input. It is over when no beam is left.
+struct Frontier<'a> {
+    rules: &'a Rules<'a>,
+    beams: Vec<Beam>,
+    found: Vec<Found>,
+}
+
+impl Search {
+    /// What was found for each of the decoder's inputs, which have one set of rules each.
+    pub fn run(self, decoder: &mut Decoder, rules: &[Rules]) -> Result<Vec<Vec<Found>>> {
+        let size = rules[0].vocabulary.size();
+        let mut frontiers: Vec<Frontier> = rules
+            .iter()
+            .map(|rules| Frontier { rules, beams: vec![Beam::default()], found: Vec::new() })
+            .collect();
+        let start = decoder.step(&Vec::from_iter(0..rules.len()), &DECODER_START.repeat(rules.len()))?;
+        let per_input = DECODER_START.len() * size;
+        ensure!(start.len() == rules.len() * per_input, "the model's vocabulary does not match its weights");
+        let mut predicted: Vec<f32> =
+            start.chunks(per_input).flat_map(|row| &row[per_input - size..]).copied().collect();
+        let mut rows = 1;
+        for _ in 1..OUTPUT_POSITIONS - DECODER_START.len() {
+            for (frontier, predicted) in frontiers.iter_mut().zip(predicted.chunks(rows * size)) {
+                self.advance(frontier, predicted);
+            }
+            let widest = frontiers.iter().map(|frontier| frontier.beams.len()).max().unwrap_or(0);
+            if widest == 0 {
+                break;
+            }
+            // Inputs have equally many rows, so those with fewer beams fill up with idle ones.
+            let continued = frontiers.iter().enumerate().flat_map(|(input, frontier)| {
+                (0..widest).map(move |at| match frontier.beams.get(at) {
+                    Some(beam) => (input * rows + beam.parent, beam.tokens[beam.tokens.len() - 1]),
+                    None => (input * rows, PAD),
+                })
+            });
+            let (parents, tokens): (Vec<usize>, Vec<Token>) = continued.unzip();
+            (predicted, rows) = (decoder.step(&parents, &tokens)?, widest);
+        }
+        Ok(frontiers.into_iter().map(|frontier| frontier.found).collect())
+    }
+
+    fn advance(self, Frontier { rules, beams, found }: &mut Frontier, predicted: &[f32]) {
         let mut options: Vec<(f32, usize, Token)> = Vec::new();
-        for (row, (beam, next)) in beams.iter().zip(predicted.chunks(size)).enumerate() {
+        for (row, (beam, next)) in beams.iter().zip(predicted.chunks(rules.vocabulary.size())).enumerate() {
+            let after = |token: Token| beam.score + next[token as usize] + self.reward;
             let tokens = rules.required(&beam.tokens).unwrap_or_else(|| {
-                if let Some(text) = rules.finished(&beam.text).filter(|_| next[END as usize] > LEAST_ENDING) {
-                    found.push(Found {
-                        text,
-                        log_probability: beam.log_probability + next[END as usize],
-                        tokens: length,
-                    });
-                }
+                let text = (next[END as usize] > LEAST_ENDING).then(|| rules.finished(&beam.text));
+                found.extend(text.flatten().map(|text| Found { text, score: after(END) }));
                 likeliest(next)
             });
-            options.extend(
-                tokens.into_iter().map(|token| (beam.log_probability + next[token as usize], row, token)),
-            );
+            options.extend(tokens.into_iter().map(|token| (after(token), row, token)));
         }
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         let mut next: Vec<Beam> = Vec::new();
-        for (log_probability, parent, token) in options {
-            if beams.len() * SIBLINGS >= width
+        for (score, parent, token) in options {
+            if beams.len() * SIBLINGS >= self.beams
                 && next.iter().filter(|beam| beam.parent == parent).count() == SIBLINGS
             {
                 continue;
@@ -76,35 +113,18 @@ pub fn search(decoder: &mut Decoder, rules: &Rules, width: usize) -> Result<Vec<
                 next.push(Beam {
                     tokens: [&beams[parent].tokens[..], &[token]].concat(),
                     text,
-                    log_probability,
+                    score,
                     parent,
                 });
             }
-            if next.len() == width {
+            if next.len() == self.beams {
                 break;
             }
         }
-        beams = next;
-        let best = found.iter().map(Found::score).fold(f32::NEG_INFINITY, f32::max);
-        let is_hopeless = |beam: &Beam| score(beam.log_probability, length) < best - MARGIN;
-        if beams.is_empty() || (found.len() >= 2 * width && beams.iter().all(is_hopeless)) {
-            break;
-        }
-        let (parents, tokens): (Vec<usize>, Vec<Token>) =
-            beams.iter().map(|beam| (beam.parent, beam.tokens[length - 1])).unzip();
-        predicted = decoder.step(&parents, &tokens)?;
+        let best = found.iter().map(|one| one.score).fold(f32::NEG_INFINITY, f32::max);
+        let is_over = found.len() >= 2 * self.beams && next.iter().all(|beam| beam.score < best - MARGIN);
+        *beams = if is_over { Vec::new() } else { next };
     }
-    Ok(found)
-}
-
-impl Found {
-    pub fn score(&self) -> f32 {
-        score(self.log_probability, self.tokens)
-    }
-}
-
-fn score(log_probability: f32, tokens: usize) -> f32 {
-    log_probability + REWARD * tokens as f32
 }
 
 fn likeliest(log_probabilities: &[f32]) -> Vec<Token> {

@@ -1,29 +1,11 @@
 //! How close a draft is to what the author wrote. Scores run from 0 to 1.
 
 use std::hash::Hash;
+use std::ops::AddAssign;
 
 use rustc_hash::FxHashMap;
 
-/// Lower-cased runs of letters and digits.
-pub fn words(text: &str) -> Vec<String> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
-}
-
-/// The F1 of the longest common subsequence.
-pub fn overlap(ours: &[String], theirs: &[String]) -> f32 {
-    let mut row = vec![0_u16; theirs.len() + 1];
-    for word in ours {
-        let mut diagonal = 0;
-        for (at, other) in theirs.iter().enumerate() {
-            let length = if word == other { diagonal + 1 } else { row[at].max(row[at + 1]) };
-            diagonal = std::mem::replace(&mut row[at + 1], length);
-        }
-    }
-    2.0 * f32::from(row[theirs.len()]) / (ours.len() + theirs.len()).max(1) as f32
-}
+use crate::text::{overlap, words};
 
 pub fn rouge_l(draft: &str, reference: &str) -> f32 {
     overlap(&words(draft), &words(reference))
@@ -44,28 +26,86 @@ pub fn b_norm(draft: &str, reference: &str) -> f32 {
             .collect();
         spaced.split_whitespace().map(str::to_owned).collect::<Vec<_>>()
     });
-    bleu(&draft, &reference)
+    Grams::of(&draft, &reference).smoothed_bleu()
 }
 
-/// BLEU-4 with one added to the counts of the higher orders and to both lengths.
-pub fn bleu<T: Eq + Hash>(draft: &[T], reference: &[T]) -> f32 {
-    let precision = |order: usize| {
-        let mut left: FxHashMap<&[T], usize> = FxHashMap::default();
-        reference.windows(order).for_each(|gram| *left.entry(gram).or_default() += 1);
-        let matched = draft
-            .windows(order)
-            .filter(|gram| left.get_mut(gram).filter(|count| **count > 0).map(|count| *count -= 1).is_some())
-            .count();
-        let smoothing = usize::from(order > 1);
-        (matched + smoothing) as f32 / (draft.windows(order).len() + smoothing).max(1) as f32
-    };
-    let brevity = (1.0 - (reference.len() + 1) as f32 / (draft.len() + 1) as f32).min(0.0).exp();
-    brevity * (1..=4).map(precision).product::<f32>().powf(0.25)
+/// The F1 of the runs of `order` words that both have.
+pub fn rouge_n(draft: &[String], reference: &[String], order: usize) -> f32 {
+    let all = draft.windows(order).len() + reference.windows(order).len();
+    2.0 * shared(draft, reference, order) as f32 / all.max(1) as f32
+}
+
+/// How many of the draft's runs of `order` words the reference has, each as often as it has it.
+fn shared<T: Eq + Hash>(draft: &[T], reference: &[T], order: usize) -> usize {
+    let mut left: FxHashMap<&[T], usize> = FxHashMap::default();
+    reference.windows(order).for_each(|gram| *left.entry(gram).or_default() += 1);
+    let grams = draft.windows(order);
+    grams
+        .filter(|gram| left.get_mut(gram).filter(|count| **count > 0).map(|count| *count -= 1).is_some())
+        .count()
+}
+
+/// What BLEU-4 is computed from. Those of several drafts add up to those of a corpus.
+#[derive(Clone, Copy, Default)]
+pub struct Grams {
+    /// For runs of one to four words: how many are in the reference, and how many the draft has.
+    orders: [[usize; 2]; 4],
+    reference_length: usize,
+}
+
+impl Grams {
+    pub fn of<T: Eq + Hash>(draft: &[T], reference: &[T]) -> Self {
+        let orders = [1, 2, 3, 4].map(|order| [shared(draft, reference, order), draft.windows(order).len()]);
+        Self { orders, reference_length: reference.len() }
+    }
+
+    /// As Moses's `multi-bleu.perl` computes it.
+    pub fn bleu(&self) -> f32 {
+        self.bleu_with(0)
+    }
+
+    /// With one added to the counts of the higher orders and to both lengths.
+    pub fn smoothed_bleu(&self) -> f32 {
+        self.bleu_with(1)
+    }
+
+    fn bleu_with(&self, added: usize) -> f32 {
+        let ratio =
+            |above: usize, below: usize, added: usize| (above + added) as f32 / (below + added).max(1) as f32;
+        let precisions = self
+            .orders
+            .iter()
+            .zip([0, added, added, added])
+            .map(|(&[found, all], added)| ratio(found, all, added));
+        let brevity = (1.0 - ratio(self.reference_length, self.orders[0][1], added)).min(0.0).exp();
+        brevity * precisions.product::<f32>().powf(0.25)
+    }
+
+    pub fn length_ratio(&self) -> f32 {
+        self.orders[0][1] as f32 / self.reference_length.max(1) as f32
+    }
+}
+
+impl AddAssign for Grams {
+    fn add_assign(&mut self, other: Self) {
+        let counts = self.orders.as_flattened_mut().iter_mut().zip(other.orders.as_flattened());
+        counts.for_each(|(ours, theirs)| *ours += theirs);
+        self.reference_length += other.reference_length;
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn corpus_bleu_pools_its_counts() {
+        let mut grams = Grams::of(b"abcd", b"abcde");
+        grams += Grams::of(b"aab", b"abb");
+        // Precisions 6/7, 4/5, 2/3 and 1/1; lengths 7 and 8.
+        let expected = (6.0_f32 / 7.0 * 0.8 * 2.0 / 3.0).powf(0.25) * (-1.0_f32 / 7.0).exp();
+        assert!((grams.bleu() - expected).abs() < 1e-6);
+    }
 
     #[test]
     fn scores_match_values_worked_out_on_paper() {

@@ -1,11 +1,12 @@
 //! Means of the scores, overall and by repository, file type and size of change.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::{Row, System, metrics};
+use super::replay::Row;
+use super::{System, metrics};
+use crate::text::printable;
 
 /// Scores are from 0 to 100.
 #[derive(Serialize)]
@@ -22,9 +23,7 @@ pub struct Line {
 
 impl Line {
     pub fn of(group: String, system: System, rows: &[&Row]) -> Self {
-        let mean = |score: &dyn Fn(&Row) -> f32| {
-            (1000.0 * rows.iter().map(|row| score(row)).sum::<f32>() / rows.len() as f32).round() / 10.0
-        };
+        let mean = |score: &dyn Fn(&Row) -> f32| percent(rows.iter().map(|row| score(row)));
         let first = |metric: fn(&str, &str) -> f32| {
             mean(&|row| row.drafts.first().map_or(0.0, |draft| metric(draft, &row.reference)))
         };
@@ -60,21 +59,47 @@ pub fn lines(rows: &[Row]) -> Vec<Line> {
     groups.into_iter().map(|((_, group, system), rows)| Line::of(group, system, &rows)).collect()
 }
 
-pub fn table(lines: &[Line]) -> String {
-    let width = lines.iter().map(|line| line.group.chars().count()).max().unwrap_or(0);
-    let mut table =
-        format!("{:width$}  system    commits  ROUGE-L  B-Norm  edit sim.  best of 5  invented\n", "");
-    for group in lines.chunk_by(|a, b| a.group == b.group) {
-        for (at, line) in group.iter().enumerate() {
-            let name = if at == 0 { crate::text::printable(&line.group) } else { String::new() };
-            let Line { commits, rouge_l, b_norm, edit_similarity, best_of_5, invented, .. } = line;
-            let system = format!("{:?}", line.system).to_lowercase();
-            let _ = writeln!(
-                table,
-                "{name:width$}  {system:8}  {commits:7}  {rouge_l:7.1}  \
-                 {b_norm:6.1}  {edit_similarity:9.1}  {best_of_5:9.1}  {invented:7.1}%"
-            );
+/// The mean of scores from 0 to 1, as a percentage with one decimal.
+pub fn percent(scores: impl IntoIterator<Item = f32>) -> f32 {
+    let (sum, count) = scores.into_iter().fold((0.0, 0), |(sum, count), score| (sum + score, count + 1));
+    (1000.0 * sum / count as f32).round() / 10.0
+}
+
+/// A line of a table.
+pub trait Tabular: Serialize {
+    /// Of the columns after the group and the system.
+    const HEADINGS: &[&str];
+
+    fn cells(&self) -> Vec<String>;
+}
+
+impl Tabular for Line {
+    const HEADINGS: &[&str] = &["commits", "ROUGE-L", "B-Norm", "edit sim.", "best of 5", "invented"];
+
+    fn cells(&self) -> Vec<String> {
+        let scores = [self.rouge_l, self.b_norm, self.edit_similarity, self.best_of_5]
+            .map(|score| format!("{score:.1}"));
+        let names = [self.group.clone(), self.system.name(), self.commits.to_string()];
+        names.into_iter().chain(scores).chain([format!("{:.1}%", self.invented)]).collect()
+    }
+}
+
+pub fn table<T: Tabular>(lines: &[T]) -> String {
+    let mut rows: Vec<Vec<String>> =
+        vec![["", "system"].iter().chain(T::HEADINGS).map(|&name| name.into()).collect()];
+    rows.extend(lines.iter().map(|line| line.cells().iter().map(|cell| printable(cell)).collect()));
+    // A group is named once.
+    for at in (1..rows.len()).rev() {
+        if rows[at][0] == rows[at - 1][0] {
+            rows[at][0].clear();
         }
     }
-    table
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+            if column < 2 { format!("{cell:width$}") } else { format!("{cell:>width$}") }
+        });
+        cells.collect::<Vec<_>>().join("  ") + "\n"
+    };
+    rows.iter().map(line).collect()
 }

@@ -1,14 +1,16 @@
 //! Reads the changed files into a `Change`, within fixed bounds.
 
 use std::collections::BTreeMap;
+use std::iter::zip;
 
-use git2::{DiffOptions, Patch, Repository};
+use git2::{DiffOptions, Oid, Patch, Repository};
+use rustc_hash::FxHashMap;
 
 use super::entries::{Entry, Side};
 use super::{definition, renames};
 use crate::change::{Change, Content, FileChange, Hunk, Status};
 use crate::route::{Role, Route};
-use crate::text::cut;
+use crate::text::{cut, lossy};
 use crate::{secret, sketch};
 
 const FILES_LISTED: usize = 200;
@@ -21,13 +23,22 @@ const PARSED_BYTES: usize = 96 << 10;
 const LINES_PER_FILE: usize = 240;
 const LINES_PER_SIDE: usize = 120;
 const LINE_BYTES: usize = 400;
+/// The equal lines kept around the changed ones, so that git can still slide a hunk to its natural place.
+const SLIDING_LINES: usize = 12;
 
 const EXECUTABLE: u32 = 0o100755;
 const SYMLINK: u32 = 0o120000;
 const SUBMODULE: u32 = 0o160000;
 
-pub fn read(git: &Repository, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -> bool) -> Change {
-    let mut entries = renames::pair(entries, &|path, side| text(git, path, Some(side)).ok());
+/// Where the sides of entries are read from.
+pub enum Source<'a> {
+    Objects(&'a Repository),
+    /// The fragments that a patch shows. A binary side has none.
+    Fragments(&'a FxHashMap<Oid, &'a str>),
+}
+
+pub fn read(from: &Source, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -> bool) -> Change {
+    let mut entries = renames::pair(entries, &|path, side| text(from, path, Some(side)).ok());
     // Weights are positive, so their bits sort as they do.
     entries.sort_by_cached_key(|entry| std::cmp::Reverse(listing_weight(&entry.path).to_bits()));
     let unlisted = entries.len().saturating_sub(FILES_LISTED);
@@ -49,7 +60,7 @@ pub fn read(git: &Repository, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -
             file.content = content;
         } else if files_read < FILES_READ && bytes_read < TOTAL_BYTES {
             files_read += 1;
-            match (text(git, &entry.path, entry.old), text(git, &entry.path, entry.new)) {
+            match (text(from, &entry.path, entry.old), text(from, &entry.path, entry.new)) {
                 (Ok(old), Ok(new)) => {
                     bytes_read += old.len() + new.len();
                     file.content = diff(&old, &new, &mut file).unwrap_or(Content::Unread);
@@ -64,7 +75,12 @@ pub fn read(git: &Repository, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -
 
     let mut parsed = 0;
     for (file, source) in &mut files {
-        if file.route() == Route::Java && !file.hunks.is_empty() && parsed + source.len() <= PARSED_BYTES {
+        let is_whole = matches!(from, Source::Objects(_));
+        if file.route() == Route::Java
+            && is_whole
+            && !file.hunks.is_empty()
+            && parsed + source.len() <= PARSED_BYTES
+        {
             parsed += source.len();
             file.kinds = sketch::parse_kinds(source, file.texts());
         }
@@ -103,11 +119,18 @@ fn known_without_reading(entry: &Entry, is_generated: &dyn Fn(&str) -> bool) -> 
     }
 }
 
-/// One side's text with plain line endings, or why there is none. An absent side is empty.
-fn text(git: &Repository, path: &str, side: Option<Side>) -> Result<String, Content> {
+/// One side's text, or why there is none. An absent side is empty.
+fn text(from: &Source, path: &str, side: Option<Side>) -> Result<String, Content> {
     let Some(side) = side else { return Ok(String::new()) };
+    let git = match from {
+        _ if secret::is_store(path) => return Err(Content::Unread),
+        Source::Fragments(texts) => {
+            return texts.get(&side.id).map(|text| cut(text, FILE_BYTES).to_owned()).ok_or(Content::Binary);
+        }
+        Source::Objects(git) => git,
+    };
     let size = git.odb().and_then(|odb| odb.read_header(side.id)).map_err(|_| Content::Unread)?.0;
-    if size > FILE_BYTES || secret::is_store(path) {
+    if size > FILE_BYTES {
         return Err(Content::Unread);
     }
     let blob = git.find_blob(side.id).map_err(|_| Content::Unread)?;
@@ -115,17 +138,24 @@ fn text(git: &Repository, path: &str, side: Option<Side>) -> Result<String, Cont
     if blob.content()[..size.min(8000)].contains(&0) {
         return Err(Content::Binary);
     }
-    Ok(String::from_utf8_lossy(blob.content()).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    Ok(lossy(blob.content().strip_prefix("\u{feff}".as_bytes()).unwrap_or(blob.content())))
 }
 
 fn diff(old: &str, new: &str, file: &mut FileChange) -> Result<Content, git2::Error> {
+    let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
     if old == new && !old.is_empty() {
         return Ok(Content::LineEndings);
     }
+    // libgit2 takes the SHA-1 of all that it compares, so the equal ends are left out.
+    let head = zip(&old, &new).take_while(|(a, b)| a == b).count();
+    let tail = zip(old[head..].iter().rev(), new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let [head, tail] = [head, tail].map(|equal| equal.saturating_sub(SLIDING_LINES));
+    let [before, after] = [&old, &new].map(|lines| {
+        lines[head..lines.len() - tail].iter().flat_map(|&line| [line, "\n"]).collect::<String>()
+    });
     let mut options = DiffOptions::new();
     options.context_lines(0).indent_heuristic(true).force_text(true);
-    let patch = Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, Some(&mut options))?;
-    let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
+    let patch = Patch::from_buffers(before.as_bytes(), None, after.as_bytes(), None, Some(&mut options))?;
     let route = file.route();
     let safe = |lines: &[&str], at: usize| {
         let above = at.checked_sub(1).map_or("", |above| cut(lines[above], LINE_BYTES));
@@ -147,12 +177,12 @@ fn diff(old: &str, new: &str, file: &mut FileChange) -> Result<Content, git2::Er
             continue;
         }
         // An empty side is numbered by the line before it.
-        let old_start = hunk.old_start() as usize - usize::from(removed > 0);
-        let new_start = hunk.new_start() as usize - usize::from(added > 0);
+        let old_start = head + hunk.old_start() as usize - usize::from(removed > 0);
+        let new_start = head + hunk.new_start() as usize - usize::from(added > 0);
         let (lines, start, count) =
             if added > 0 { (&new, new_start, added) } else { (&old, old_start, removed) };
-        let above =
-            (start.saturating_sub(3)..start).rev().find(|&at| lines[at].contains(char::is_alphanumeric));
+        let has_words = |at: &usize| lines[*at].contains(char::is_alphanumeric);
+        let above = (start.saturating_sub(3)..start).rev().find(has_words);
         let definition = definition::enclosing(&lines[..start], &lines[start..start + count], route);
         let hunk = Hunk {
             is_definition_distant: !definition::is_in_diff(&definition, &lines[..start]),
@@ -160,6 +190,11 @@ fn diff(old: &str, new: &str, file: &mut FileChange) -> Result<Content, git2::Er
             above: above.map(|at| safe(lines, at)).unwrap_or_default(),
             removed: kept(&old, old_start, removed),
             added: kept(&new, new_start, added),
+            below: (start + count..lines.len())
+                .take(3)
+                .find(has_words)
+                .map(|at| safe(lines, at))
+                .unwrap_or_default(),
         };
         room = room.saturating_sub(1 + hunk.removed.len() + hunk.added.len());
         file.hunks.push(hunk);

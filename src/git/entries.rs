@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use git2::{Delta, DiffFile, DiffOptions, IndexEntryExtendedFlag, Oid, Repository, Tree};
+use git2::{Delta, DiffFile, DiffOptions, IndexEntryExtendedFlag, ObjectType, Oid, Repository, Tree};
 
 use crate::text::lossy;
 
@@ -34,10 +34,11 @@ impl Side {
     }
 }
 
-pub fn staged(git: &Repository) -> Result<Vec<Entry>> {
+/// How the index differs from `parent`, or from nothing.
+pub fn staged(git: &Repository, parent: Option<Oid>) -> Result<Vec<Entry>> {
     // libgit2 refuses split and sparse indexes.
-    let Ok(index) = git.index() else { return staged_by_git(git) };
-    let head = git.head().ok().map(|head| head.peel_to_tree()).transpose()?;
+    let Ok(index) = git.index() else { return staged_by_git(git, parent) };
+    let head = parent.map(|parent| git.find_commit(parent)?.tree()).transpose()?;
     let diff = git.diff_tree_to_index(
         head.as_ref(),
         Some(&index),
@@ -63,7 +64,9 @@ pub fn staged(git: &Repository) -> Result<Vec<Entry>> {
         .collect())
 }
 
-fn staged_by_git(git: &Repository) -> Result<Vec<Entry>> {
+fn staged_by_git(git: &Repository, parent: Option<Oid>) -> Result<Vec<Entry>> {
+    let empty = || Oid::hash_object_ext(ObjectType::Tree, b"", git.object_format());
+    let base = parent.map_or_else(empty, Ok)?.to_string();
     let raw = super::run(&[
         "diff",
         "--cached",
@@ -74,6 +77,8 @@ fn staged_by_git(git: &Repository) -> Result<Vec<Entry>> {
         "--no-relative",
         "--no-color",
         "--diff-filter=u",
+        &base,
+        "--",
     ])?;
     let fields: Vec<&[u8]> = raw.split(|&byte| byte == 0).collect();
     let entries = fields.chunks_exact(2).map(|record| {
@@ -91,12 +96,11 @@ fn staged_by_git(git: &Repository) -> Result<Vec<Entry>> {
     entries.collect()
 }
 
-/// The first `limit` files that a commit changed.
-pub fn committed(git: &Repository, id: Oid, limit: usize) -> Result<Vec<Entry>> {
-    let commit = git.find_commit(id)?;
-    let before = commit.parent_ids().next().map(|parent| git.find_commit(parent)?.tree()).transpose()?;
+/// The first `limit` files that differ between two commits.
+pub fn between(git: &Repository, old: Option<Oid>, new: Oid, limit: usize) -> Result<Vec<Entry>> {
+    let tree = |id: Oid| git.find_commit(id)?.tree();
     let mut entries = Vec::new();
-    compare(git, b"", [before, Some(commit.tree()?)], limit, &mut entries)?;
+    compare(git, b"", [old.map(tree).transpose()?, Some(tree(new)?)], limit, &mut entries)?;
     Ok(entries)
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Repo, entries};
 use crate::history::Earlier;
-use crate::text::{cut, lossy};
+use crate::text::{cut, lossy, regex};
 use crate::{secret, subject};
 
 /// How many earlier commits a draft can draw on.
@@ -21,7 +21,7 @@ const PATHS_PER_COMMIT: usize = 24;
 pub struct Commit {
     pub(super) id: Oid,
     time: i64,
-    parents: Vec<Oid>,
+    pub(super) parents: Vec<Oid>,
     /// The first line, as written but for secrets.
     pub subject: String,
     pub is_by_bot: bool,
@@ -33,6 +33,10 @@ impl Commit {
         self.id.to_string()
     }
 
+    pub fn is_root(&self) -> bool {
+        self.parents.is_empty()
+    }
+
     pub fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
@@ -42,6 +46,18 @@ impl Commit {
         (!self.is_merge() && !self.is_by_bot)
             .then(|| subject::clean(&self.subject))
             .filter(|cleaned| !subject::is_noise(cleaned))
+    }
+
+    /// The title and the description of the pull request that this commit merged, given its `body`.
+    pub fn merged_title<'a>(&self, body: &'a str) -> Option<(String, &'a str)> {
+        let names_number = regex!(r"^(?:Merge pull request|Auto merge of|Rollup merge of) #\d");
+        let (title, description) = match self.subject.as_str() {
+            _ if !self.is_merge() => return None,
+            line if names_number.is_match(line.as_bytes()) => body.split_once('\n')?,
+            line if line.ends_with(')') && line.contains("(#") => (line, body),
+            _ => return None,
+        };
+        Some((subject::clean(title), description))
     }
 }
 
@@ -80,6 +96,10 @@ impl Repo {
         cut(&body, 4000).lines().map(|line| secret::redact(line, "", true) + "\n").collect()
     }
 
+    pub fn message(&self, commit: &Commit) -> String {
+        format!("{}\n\n{}", commit.subject, self.body(commit))
+    }
+
     /// `start` and its ancestors.
     pub fn log(&self, start: Option<Rc<Commit>>) -> impl Iterator<Item = Rc<Commit>> {
         let mut queue: BinaryHeap<(i64, Oid)> = start.iter().map(|commit| (commit.time, commit.id)).collect();
@@ -108,7 +128,9 @@ impl Repo {
     pub fn as_earlier(&self, commit: &Commit) -> Option<Rc<Earlier>> {
         let read = || {
             let subject = commit.description()?;
-            let entries = entries::committed(&self.git, commit.id, PATHS_PER_COMMIT).unwrap_or_default();
+            let entries =
+                entries::between(&self.git, commit.parents.first().copied(), commit.id, PATHS_PER_COMMIT)
+                    .unwrap_or_default();
             Some(Rc::new(Earlier::new(
                 commit.subject.clone(),
                 subject,

@@ -1,9 +1,11 @@
 //! Reads changes and history through libgit2. Its types stay inside this module.
 
+mod branch;
 mod content;
 mod definition;
 mod entries;
 mod log;
+pub mod patch;
 mod renames;
 
 use std::cell::RefCell;
@@ -19,6 +21,8 @@ use rustc_hash::FxHashMap;
 
 use crate::change::Change;
 use crate::text::lossy;
+pub use branch::Branch;
+use content::Source;
 pub use log::Commit;
 
 pub struct Repo {
@@ -71,6 +75,11 @@ impl Repo {
         parts.join("/")
     }
 
+    /// This work tree's own git folder.
+    pub fn git_dir(&self) -> &Path {
+        self.git.path()
+    }
+
     /// The git folder that all work trees share.
     pub fn common_dir(&self) -> PathBuf {
         self.git.commondir().to_owned()
@@ -91,9 +100,14 @@ impl Repo {
         self.commit(self.git.head().ok()?.target()?)
     }
 
-    /// What `git commit` would record. Files that match `exclude` count as generated.
-    pub fn staged(&self, exclude: &[String]) -> Result<Change> {
-        let entries = entries::staged(&self.git).context("cannot read the staged change")?;
+    /// What a commit of the index on top of `parent` would record. Files that match `exclude` count as generated.
+    pub fn staged(&self, parent: Option<&Commit>, exclude: &[String]) -> Result<Change> {
+        let entries = entries::staged(&self.git, parent.map(|parent| parent.id))
+            .context("cannot read the staged change")?;
+        self.read(entries, exclude)
+    }
+
+    fn read(&self, entries: Vec<entries::Entry>, exclude: &[String]) -> Result<Change> {
         let excluded = Pathspec::new(exclude).context("gitmsg.exclude is not a valid pathspec")?;
         let is_generated = |path: &str| {
             let attribute = |name: &str| {
@@ -107,14 +121,14 @@ impl Repo {
                 || is_set("linguist-vendored")
                 || attribute("diff") == AttrValue::False
         };
-        Ok(content::read(&self.git, entries, &is_generated))
+        Ok(content::read(&Source::Objects(&self.git), entries, &is_generated))
     }
 
     /// What a commit changed, against its first parent.
     pub fn change(&self, commit: &Commit) -> Result<Change> {
-        let entries = entries::committed(&self.git, commit.id, usize::MAX)
+        let entries = entries::between(&self.git, commit.parents.first().copied(), commit.id, usize::MAX)
             .with_context(|| format!("cannot read commit {}", commit.id()))?;
-        Ok(content::read(&self.git, entries, &|_| false))
+        Ok(content::read(&Source::Objects(&self.git), entries, &|_| false))
     }
 }
 

@@ -56,8 +56,8 @@ impl<'a> Message<'a> {
         !self.is_drafted() && (self.prefills(settings) || self.stripped.is_some())
     }
 
-    /// The file with `drafts`, which are single lines and at least one.
-    pub fn with(&self, drafts: &[String], settings: &Settings) -> Vec<u8> {
+    /// The file with `drafts`, which are single lines and at least one, and the lines of the first one's `body`.
+    pub fn with(&self, drafts: &[String], body: &[String], settings: &Settings) -> Vec<u8> {
         let newline =
             if self.lines.first().is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" };
         let comments = |heading: &str, drafts: &[String]| -> String {
@@ -68,14 +68,16 @@ impl<'a> Message<'a> {
         };
         if !self.prefills(settings) {
             let Some((_, start)) = self.stripped else { return self.bytes.to_vec() };
-            let block =
-                format!("{}{newline}{}{newline}", comments("drafts for the subject:", drafts), self.comment);
+            let block = format!(
+                "{}{newline}{}{newline}",
+                comments("drafts for the subject:", &[drafts, body].concat()),
+                self.comment
+            );
             return [&self.bytes[..start], block.as_bytes(), &self.bytes[start..]].concat();
         }
-        // Git would strip a subject that looks like a comment, but not after a space.
-        let is_comment = drafts[0].starts_with(self.comment)
-            || (self.comment == "auto" && drafts[0].starts_with(AUTOMATIC_COMMENTS));
-        let mut top = format!("{}{}", if is_comment { " " } else { "" }, drafts[0]);
+        let gap = body.first().map(|_| "");
+        let lines = [drafts[0].as_str()].into_iter().chain(gap).chain(body.iter().map(String::as_str));
+        let mut top = lines.map(|line| uncommented(line, self.comment)).collect::<Vec<_>>().join(newline);
         if self.stripped.is_some() {
             let others = if drafts.len() > 1 { " Other drafts:" } else { "" };
             top += &format!(
@@ -93,6 +95,12 @@ impl<'a> Message<'a> {
     }
 }
 
+/// Git would strip a line that looks like a comment, but not after a space.
+pub fn uncommented(line: &str, comment: &str) -> String {
+    let is_comment = line.starts_with(comment) || (comment == "auto" && line.starts_with(AUTOMATIC_COMMENTS));
+    format!("{}{line}", if is_comment { " " } else { "" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,7 +109,7 @@ mod tests {
     const HELP: &str = "; Please enter the commit message for your changes. Lines starting\n; with ';' will be ignored, and an empty message aborts the commit.\n";
 
     fn drafted(file: &str, draft: &str) -> String {
-        String::from_utf8(Message::parse(file.as_bytes(), "#").with(&[draft.into()], &Settings::of("")))
+        String::from_utf8(Message::parse(file.as_bytes(), "#").with(&[draft.into()], &[], &Settings::of("")))
             .unwrap()
     }
 

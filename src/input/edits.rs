@@ -48,8 +48,9 @@ pub fn edits<'a>(file: &'a FileChange, moved: &FxHashSet<&str>) -> Vec<Edit<'a>>
             Edit { hunk, words, weight: weight * line_weight(line, route) }
         };
         edits.push(line_edit(Mark::Same, &hunk.above, 0.15));
+        let below = line_edit(Mark::Same, &hunk.below, 0.1);
         if let Some(inline) = inline_edits(hunk, route) {
-            edits.extend(inline);
+            edits.extend(inline.into_iter().chain([below]));
             continue;
         }
         let removed_weight = if hunk.added.is_empty() { 0.8 } else { 0.5 };
@@ -69,6 +70,7 @@ pub fn edits<'a>(file: &'a FileChange, moved: &FxHashSet<&str>) -> Vec<Edit<'a>>
             });
             in_comment = is_comment(line) && (in_comment || is_word(line));
         }
+        edits.push(below);
     }
     edits.retain(|edit| !edit.words.is_empty());
     edits

@@ -3,30 +3,34 @@
 
 mod budget;
 mod edits;
+mod request;
+mod writer;
 
-use rustc_hash::FxHashSet;
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::change::{Change, Content, FileChange, split_path};
+use crate::change::{Change, FileChange};
 use crate::history::History;
+use crate::pull_request::PullRequest;
 use crate::route::Route;
-use crate::sketch::{self, Kind, Sketch};
-use crate::text::{cut, lossy, names, subwords};
-use crate::vocabulary::{BEGIN, END, Token, Vocabulary};
+use crate::sketch::{self, Sketch};
+use crate::text::lossy;
+use crate::vocabulary::{END, Token, Vocabulary};
 use edits::Edit;
+use writer::{Writer, left_out, render};
 
-const SUBJECTS_SHOWN: usize = 4;
-const SUBJECT_TOKENS: usize = 24;
+const SUBJECTS_SHOWN: usize = 6;
 
-/// What a pull request's title is written from, beside its paths.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct PullRequest {
-    pub description: String,
-    pub commits: Vec<String>,
-    pub issues: Vec<String>,
+/// A part of the input that can be left out, to see what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    History,
+    Routing,
+    Sketch,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Input {
     pub tokens: Vec<Token>,
     /// The file type that reads each token. History and tags have only the shared network.
@@ -38,21 +42,32 @@ pub struct Input {
     pub file_tokens: Vec<usize>,
 }
 
-impl Input {
-    /// The input for a commit subject, in at most `limit` tokens.
-    pub fn commit(change: &Change, history: &History, vocabulary: &Vocabulary, limit: usize) -> Self {
-        Self::commit_with(change, history, vocabulary, limit, true)
+/// How one model reads.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub vocabulary: &'a Vocabulary,
+    /// The most tokens in an input.
+    pub limit: usize,
+    pub without: &'a [Part],
+}
+
+impl Reader<'_> {
+    /// The input for a commit's subject, or for the title of `request`.
+    pub fn read(&self, change: &Change, history: &History, request: Option<&PullRequest>) -> Input {
+        let history = if self.without.contains(&Part::History) { &History::default() } else { history };
+        let mut input = match request {
+            Some(request) => request::write(self, request, change, history),
+            None => self.commit(change, history),
+        };
+        if self.without.contains(&Part::Routing) {
+            input.routes.fill(None);
+            input.lead = None;
+        }
+        input
     }
 
-    /// The same, with the sketch as a choice, so that its worth can be measured.
-    pub fn commit_with(
-        change: &Change,
-        history: &History,
-        vocabulary: &Vocabulary,
-        limit: usize,
-        sketched: bool,
-    ) -> Self {
-        let mut writer = Writer::new(vocabulary, limit, " commit");
+    fn commit(&self, change: &Change, history: &History) -> Input {
+        let mut writer = Writer::new(self, " commit");
         writer.history(history, SUBJECTS_SHOWN);
         writer.text(match change.lines() {
             0..=4 => " tiny",
@@ -66,39 +81,12 @@ impl Input {
         let cost = |edit: &Edit, with_definition: bool| writer.count(&render(edit, with_definition));
         let chosen =
             budget::choose(&change.files[..headers.len()], writer.room().saturating_sub(reserved), cost);
-        writer.files(change, &headers, &chosen, sketched);
-        writer.input.lead = change.files.first().map(FileChange::route);
-        writer.finish()
+        writer.files(change, &headers, &chosen, !self.without.contains(&Part::Sketch));
+        Input { lead: change.files.first().map(FileChange::route), ..writer.finish() }
     }
+}
 
-    /// The input for a pull request title, in at most `limit` tokens.
-    pub fn pull_request(
-        request: &PullRequest,
-        change: &Change,
-        history: &History,
-        vocabulary: &Vocabulary,
-        limit: usize,
-    ) -> Self {
-        let mut writer = Writer::new(vocabulary, limit, " pull request");
-        writer.history(history, 2);
-        for (tag, lines, share) in [("issue", &request.issues, 4), ("commit", &request.commits, 2)] {
-            let floor = writer.room() - writer.room() / share;
-            for line in lines {
-                writer.clipped(
-                    &format!("\n {tag} {line}"),
-                    SUBJECT_TOKENS.min(writer.room().saturating_sub(floor)),
-                );
-            }
-        }
-        if !request.description.trim().is_empty() {
-            let words: Vec<&str> = cut(&request.description, 8 * limit).split_whitespace().collect();
-            writer.clipped(&format!("\n description {}", words.join(" ")), writer.room() * 2 / 3);
-        }
-        let headers = writer.headers(change, writer.room().min(limit / 5));
-        writer.files(change, &headers, &[], false);
-        writer.finish()
-    }
-
+impl Input {
     /// The input as text, with placeholders by their labels.
     pub fn display(&self, vocabulary: &Vocabulary) -> String {
         let spell = |&token: &Token| match (vocabulary.bytes(token), sketch::label(token)) {
@@ -116,203 +104,35 @@ impl Input {
     }
 }
 
-struct Writer<'a> {
-    vocabulary: &'a Vocabulary,
-    limit: usize,
-    input: Input,
-}
-
-impl<'a> Writer<'a> {
-    fn new(vocabulary: &'a Vocabulary, limit: usize, task: &str) -> Self {
-        let input = Input {
-            tokens: vec![BEGIN],
-            routes: Vec::new(),
-            lead: None,
-            sketch: Sketch::default(),
-            file_tokens: Vec::new(),
-        };
-        let mut writer = Self { vocabulary, limit, input };
-        writer.text(task);
-        writer
-    }
-
-    fn room(&self) -> usize {
-        self.limit.saturating_sub(self.input.tokens.len() + 1)
-    }
-
-    fn count(&self, text: &str) -> usize {
-        let mut tokens = Vec::new();
-        self.vocabulary.encode(text, &mut tokens);
-        tokens.len()
-    }
-
-    fn text(&mut self, text: &str) {
-        self.vocabulary.encode(text, &mut self.input.tokens);
-    }
-
-    fn clipped(&mut self, text: &str, most: usize) {
-        let end = self.input.tokens.len() + most;
-        self.text(text);
-        self.input.tokens.truncate(end);
-    }
-
-    fn history(&mut self, history: &History, subjects: usize) {
-        if history.prefixes.iter().any(|prefix| !prefix.is_empty()) {
-            for prefix in &history.prefixes {
-                self.clipped(&format!(" {}", if prefix.is_empty() { "none" } else { prefix.trim_end() }), 10);
-            }
-        }
-        for precedent in history.subjects.iter().take(subjects) {
-            if self.input.tokens.len() > self.limit * 3 / 10 {
-                break;
-            }
-            let nearness = match precedent.overlap {
-                0.85.. => "same",
-                0.4.. => "near",
-                _ => "far",
-            };
-            self.clipped(&format!("\n {nearness} {}", precedent.subject), SUBJECT_TOKENS);
-        }
-        self.input.tokens.push(END);
-    }
-
-    /// The headers of as many files as fit in `room`, and at least of the first.
-    fn headers(&self, change: &Change, room: usize) -> Vec<String> {
-        let (mut headers, mut spent, mut folders) = (Vec::new(), 0, FxHashSet::default());
-        for file in &change.files {
-            let header = header(file, folders.insert(split_path(&file.path).0));
-            spent += self.count(&header);
-            if spent > room && !headers.is_empty() {
-                break;
-            }
-            headers.push(header);
-        }
-        headers
-    }
-
-    fn files(&mut self, change: &Change, headers: &[String], chosen: &[Vec<Edit>], sketched: bool) {
-        // Written first, so that no cut at the end can lose it.
-        self.text(&left_out(change, headers.len()));
-        for (at, (file, header)) in change.files.iter().zip(headers).enumerate() {
-            let start = self.input.tokens.len();
-            let mut text = header.clone();
-            let mut definitions = FxHashSet::default();
-            for edit in chosen.get(at).into_iter().flatten() {
-                text += &render(edit, definitions.insert(&edit.hunk.definition));
-            }
-            match file.route() {
-                Route::Java if sketched => self.sketched(&text, file),
-                _ => self.text(&text),
-            }
-            self.input.routes.resize(start, None);
-            self.input.routes.resize(self.input.tokens.len(), Some(file.route()));
-            self.input.file_tokens.push(self.input.tokens.len() - start);
-        }
-    }
-
-    /// Writes names as placeholders. The first use of each is followed by its words, since a
-    /// pretrained network gains from what a name means.
-    fn sketched(&mut self, text: &str, file: &FileChange) {
-        let mut done = 0;
-        for (at, name) in
-            names(text).filter(|&(at, name)| sketch::is_sketched(name) && text[..at].ends_with(' '))
-        {
-            let known = self.input.sketch.placeholder(name);
-            let kind = || {
-                let call = format!("{name}(");
-                file.kinds
-                    .get(name)
-                    .copied()
-                    .or_else(|| Kind::by_naming(name, file.texts().any(|line| line.contains(&call))))
-            };
-            let Some(token) = known.or_else(|| self.input.sketch.add(name, kind()?)) else { continue };
-            self.text(&text[done..at - 1]);
-            self.input.tokens.push(token);
-            if known.is_none() {
-                subwords(name).for_each(|word| self.text(&format!(" {}", word.to_lowercase())));
-            }
-            done = at + name.len();
-        }
-        self.text(&text[done..]);
-    }
-
-    fn finish(mut self) -> Input {
-        self.input.tokens.truncate(self.limit - 1);
-        self.input.routes.resize(self.input.tokens.len(), None);
-        self.input.tokens.push(END);
-        self.input.routes.push(None);
-        self.input
-    }
-}
-
-fn left_out(change: &Change, shown: usize) -> String {
-    match change.file_count() - shown {
-        0 => String::new(),
-        count => format!(" {count} more files"),
-    }
-}
-
-fn header(file: &FileChange, with_folder: bool) -> String {
-    let content = match file.content {
-        Content::Text | Content::Unread | Content::Unchanged | Content::Generated => "",
-        Content::Binary => " binary",
-        Content::Symlink => " link",
-        Content::Submodule => " submodule",
-        Content::LineEndings => " line endings",
-        Content::MadeExecutable => " executable",
-        Content::MadePlain => " not executable",
-    };
-    let from = file
-        .old_path()
-        .map(|from| format!("{} to", short_path(from, split_path(from).0 != split_path(&file.path).0)));
-    format!(
-        "\n {}{content}{}{}",
-        file.status.word(),
-        from.unwrap_or_default(),
-        short_path(&file.path, with_folder)
-    )
-}
-
-/// A path as words, without the folders that every project has.
-fn short_path(path: &str, with_folder: bool) -> String {
-    let (folder, name) = split_path(path);
-    let routine = ["", "src", "main", "java", "kotlin", "org", "com", "resources"];
-    let mut parts: Vec<&str> =
-        folder.split('/').filter(|part| with_folder && !routine.contains(part)).collect();
-    if parts.len() > 4 {
-        parts.drain(2..parts.len() - 2);
-    }
-    parts.push(name);
-    parts.iter().map(|part| format!(" {}", cut(part, 60))).collect()
-}
-
-fn render(edit: &Edit, with_definition: bool) -> String {
-    let mut text = String::new();
-    if with_definition && !edit.hunk.definition.is_empty() {
-        text += " @";
-        let words = edits::words(&edit.hunk.definition, Route::Text);
-        words
-            .into_iter()
-            .filter(|word| edits::is_word(word))
-            .take(5)
-            .for_each(|word| text.extend([" ", word]));
-    }
-    for run in edit.words.chunk_by(|a, b| a.0 == b.0) {
-        text += run[0].0.sign();
-        run.iter().for_each(|(_, word)| text.extend([" ", word]));
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::change::edited;
     use crate::text::arbitrary;
 
+    fn read(change: &Change, request: Option<&PullRequest>, limit: usize) -> Input {
+        Reader { vocabulary: &Vocabulary::of_bytes(), limit, without: &[] }.read(
+            change,
+            &History::default(),
+            request,
+        )
+    }
+
     fn shown(change: &Change, limit: usize) -> String {
-        let vocabulary = Vocabulary::of_bytes();
-        Input::commit(change, &History::default(), &vocabulary, limit).display(&vocabulary)
+        read(change, None, limit).display(&Vocabulary::of_bytes())
+    }
+
+    #[test]
+    fn a_long_branch_is_shown_by_its_first_and_its_most_typical_commits() {
+        let mut commits: Vec<String> =
+            (b'a'..=b'z').map(|c| format!("{0}{0}{0}x {0}{0}{0}y", char::from(c))).collect();
+        commits.extend(["Build roof", "Paint roof", "Seal roof"].map(String::from));
+        let request = PullRequest { commits, ..PullRequest::default() };
+        let text = read(&Change::default(), Some(&request), 110).display(&Vocabulary::of_bytes());
+        assert!(
+            text.contains("aaax") && text.matches("roof").count() == 3 && !text.contains("zzzx"),
+            "{text}"
+        );
     }
 
     #[test]
@@ -329,7 +149,7 @@ mod tests {
         let vocabulary = Vocabulary::of_bytes();
         let change =
             edited("Books.java", "", "public int settleXMLLedger_v2() {\nretry(settleXMLLedger_v2());");
-        let input = Input::commit(&change, &History::default(), &vocabulary, 256);
+        let input = read(&change, None, 256);
         let text = input.display(&vocabulary);
         assert!(text.contains("+ int <METHOD_0> settle xml ledger v2 + retry <METHOD_0>\n"), "{text}");
 
@@ -352,7 +172,6 @@ mod tests {
 
     #[test]
     fn any_input_fits_its_limit() {
-        let vocabulary = Vocabulary::of_bytes();
         for seed in 0..300 {
             let change = edited(
                 &(arbitrary(seed) + [".java", ".md"][seed as usize % 2]),
@@ -364,11 +183,8 @@ mod tests {
                 commits: vec![arbitrary(seed + 4)],
                 issues: vec![arbitrary(seed + 5)],
             };
-            let (history, limit) = (History::default(), 16 + seed as usize);
-            for input in [
-                Input::commit(&change, &history, &vocabulary, limit),
-                Input::pull_request(&request, &change, &history, &vocabulary, limit),
-            ] {
+            let limit = 16 + seed as usize;
+            for input in [None, Some(&request)].map(|request| read(&change, request, limit)) {
                 assert!(input.tokens.len() <= limit && input.tokens.len() == input.routes.len());
             }
         }

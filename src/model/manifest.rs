@@ -6,10 +6,11 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::input::Part;
 use crate::storage;
 
 /// Covers the folder's layout, the graphs' inputs and outputs, and the encoder's input text.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 pub const MANIFEST: &str = "manifest.json";
 
 /// The most tokens that the encoder and the decoder have positions for.
@@ -23,8 +24,10 @@ pub struct Manifest {
     pub id: String,
     pub base_model: String,
     pub shape: Shape,
-    /// The input limit in training.
     pub input_tokens: usize,
+    /// What the network was trained without, and so does not read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub without: Vec<Part>,
     pub examples_seen: usize,
     pub training_minutes: f64,
     pub repositories: Vec<String>,
@@ -32,6 +35,8 @@ pub struct Manifest {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
+    #[serde(default)]
+    pub architecture: Architecture,
     pub width: usize,
     pub heads: usize,
     pub encoder_layers: usize,
@@ -40,15 +45,31 @@ pub struct Shape {
     pub rank: usize,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Architecture {
+    #[default]
+    Bart,
+    Gru {
+        residual: bool,
+        copying: bool,
+    },
+}
+
 impl Shape {
     /// The lower half of the encoder is the same for all file types.
     pub fn shared_layers(&self) -> usize {
         self.encoder_layers / 2
     }
 
+    /// How many encoder layers have weights for each type.
+    pub fn encoder_sites(&self) -> usize {
+        self.encoder_layers - self.shared_layers()
+    }
+
     /// One type's weights: a down and an up matrix for each layer above the shared ones.
     pub fn type_dimensions(&self) -> [usize; 3] {
-        [2 * (self.encoder_layers - self.shared_layers() + self.decoder_layers), self.rank, self.width]
+        [2 * (self.encoder_sites() + self.decoder_layers), self.rank, self.width]
     }
 }
 
@@ -64,13 +85,13 @@ impl Manifest {
     }
 }
 
-/// Parses JSON once its `format` is known to be right, so that a newer file is named as such.
+/// Parses JSON once its `format` is known not to be above this one, so that a newer file is named as such.
 pub fn parse_versioned<T: DeserializeOwned>(json: &[u8], format: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
     let found = serde_json::from_slice::<Versioned>(json)?.format;
-    ensure!(found == format, "it has format {found} and this gitmsg reads format {format}; upgrade gitmsg");
+    ensure!(found <= format, "it has format {found} and this gitmsg reads format {format}; upgrade gitmsg");
     Ok(serde_json::from_slice(json)?)
 }

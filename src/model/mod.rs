@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::git::Repo;
+use crate::input::Reader;
 use crate::lexicon::Lexicon;
 use crate::route::Route;
 use crate::storage;
@@ -61,9 +62,9 @@ impl Model {
         Ok(Self { folder: folder.to_owned(), manifest, vocabulary, words, adapted: BTreeMap::new() })
     }
 
-    /// The input limit for drafts. The network gains from half as much again as it was trained on.
-    pub fn input_tokens(&self) -> usize {
-        (self.manifest.input_tokens * 3 / 2).clamp(32, manifest::INPUT_POSITIONS)
+    pub fn reader(&self) -> Reader<'_> {
+        let limit = self.manifest.input_tokens.clamp(32, manifest::INPUT_POSITIONS);
+        Reader { vocabulary: &self.vocabulary, limit, without: &self.manifest.without }
     }
 
     /// Prefers the type weights that `gitmsg train` left in a repository.

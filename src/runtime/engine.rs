@@ -1,121 +1,147 @@
-//! Runs a model's encoder once and its decoder step by step.
+//! Runs a model's encoder once and its decoder step by step. The graphs name their own memory and
+//! state, so any architecture runs here, and those values never leave the device.
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
-use ort::session::{Session, SessionInputValue, SessionOutputs};
+use anyhow::{Context, Result, ensure};
+use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
+use ort::session::{IoBinding, Session};
 use ort::value::{DynValue, Tensor};
 
 use super::{Device, Workload, open};
 use crate::input::Input;
-use crate::model::manifest::Shape;
+use crate::model::manifest::FORMAT;
 use crate::model::{Arithmetic, Model};
 use crate::route::Route;
-use crate::vocabulary::Token;
+use crate::vocabulary::{PAD, Token};
+
+const PREDICTED: &str = "log_probabilities";
+/// Added to the attention score of what must not be seen.
+pub const MASKED: f32 = -1e9;
+const CUDA_BATCH: usize = 64;
+/// The decoder runs many times for one draft, but the encoder repays packing only after this many.
+const DRAFTS_WORTH_PACKING: usize = 8;
 
 pub struct Engine {
     encoder: Session,
     decoder: Session,
+    pub device: Device,
 }
 
-/// The decoder's state for one input. Each row is one beam.
+/// The decoder's state for a batch of inputs. Each input has an equal share of the rows.
 pub struct Decoder<'a> {
     session: &'a mut Session,
-    shape: Shape,
-    memory: Vec<DynValue>,
-    routing: [Tensor<f32>; 2],
-    /// Keys and values of each layer, `[row, head, length, width / heads]`. Empty at first.
-    past: Vec<DynValue>,
+    binding: IoBinding,
+    device: Device,
+    /// For each input, the gates of its leading type.
+    gates: Vec<Vec<f32>>,
     length: usize,
 }
 
-type Inputs<'a> = Vec<(String, SessionInputValue<'a>)>;
-
 impl Engine {
     pub fn load(model: &Model, device: Device, arithmetic: Arithmetic, workload: Workload) -> Result<Self> {
-        let session = |part: &str| open(&model.folder.join(arithmetic.graph(part)), device, workload);
-        Ok(Self { encoder: session("encoder")?, decoder: session("decoder")? })
+        ensure!(
+            model.manifest.format == FORMAT,
+            "the graphs in {0} are of an earlier format; renew them with `gitmsg train --from {0} --steps 0 --out {0}`",
+            model.folder.display()
+        );
+        let [encoder, decoder] = ["encoder", "decoder"].map(|part| model.folder.join(arithmetic.graph(part)));
+        let opening = std::thread::spawn(move || open(&decoder, device, true));
+        let encoder = open(&encoder, device, workload.drafts >= DRAFTS_WORTH_PACKING);
+        let decoder = opening.join().ok().context("the decoder failed to load")?;
+        Ok(Self { encoder: encoder?, decoder: decoder?, device })
     }
 
-    pub fn encode(&mut self, model: &Model, input: &Input) -> Result<Decoder<'_>> {
-        let shape = model.manifest.shape;
-        let reading = routing(model, &input.routes)?;
-        let outputs = self.encoder.run(sequence(&input.tokens, 1, 0, &reading)?)?;
-        let memory = take_keyed(outputs, "memory", shape)?;
-        Ok(Decoder {
-            session: &mut self.decoder,
-            shape,
-            memory,
-            routing: routing(model, &[input.lead])?,
-            past: Vec::new(),
-            length: 0,
-        })
+    /// How many inputs to encode at once. The integer graphs take one, which spares them a mask.
+    pub fn batch(&self) -> usize {
+        if self.device == Device::Cuda { CUDA_BATCH } else { 1 }
+    }
+
+    pub fn encode(&mut self, model: &Model, inputs: &[Input]) -> Result<Decoder<'_>> {
+        let (rows, length) = (inputs.len(), inputs.iter().map(|input| input.tokens.len()).max().unwrap_or(0));
+        let places = || inputs.iter().flat_map(|input| (0..length).map(move |at| (input, at)));
+        let tokens = wide([rows, length], places().map(|(input, at)| *input.tokens.get(at).unwrap_or(&PAD)))?;
+        let padding = places().map(|(input, at)| if at < input.tokens.len() { 0.0 } else { MASKED });
+        let padding = Tensor::from_array(([rows, 1, 1, length], padding.collect::<Vec<f32>>()))?;
+        let routes: Vec<_> = places().map(|(input, at)| input.routes.get(at).copied().flatten()).collect();
+        let (types, gates) = routing(model, &routes)?;
+
+        let mut reading = self.encoder.create_binding()?;
+        reading.bind_input("tokens", &tokens)?;
+        reading.bind_input("positions", &wide([length], 0..length as u32)?)?;
+        reading.bind_input("padding", &padding)?;
+        reading.bind_input("types", &types)?;
+        reading
+            .bind_input("gates", &Tensor::from_array(([rows, length, gates[0].len()], gates.concat()))?)?;
+
+        let (types, gates) = routing(model, &inputs.iter().map(|input| input.lead).collect::<Vec<_>>())?;
+        let mut binding = self.decoder.create_binding()?;
+        binding.bind_input("source", &tokens)?;
+        binding.bind_input("padding", &padding)?;
+        binding.bind_input("types", &types)?;
+        binding.bind_input("grouping", &Tensor::from_array(([3], vec![rows as i64, -1, 0]))?)?;
+        hand_over(run(&mut self.encoder, &mut reading, self.device)?, &mut binding)?;
+        Ok(Decoder { session: &mut self.decoder, binding, device: self.device, gates, length: 0 })
     }
 }
 
 impl Decoder<'_> {
     /// Row `i` continues the last step's row `parents[i]` with its equal share of `tokens`.
-    /// Returns log-probabilities as `[row, token, vocabulary]`.
+    /// At first there is one row for each input. Returns log-probabilities as `[row, token, vocabulary]`.
     pub fn step(&mut self, parents: &[usize], tokens: &[Token]) -> Result<Vec<f32>> {
         let (rows, count, length) = (parents.len(), tokens.len() / parents.len(), self.length);
-        let mut inputs = sequence(tokens, rows, length, &self.routing)?;
-        let mask = (0..count).flat_map(|query| {
-            (0..length + count).map(move |key| if key > length + query { f32::MIN } else { 0.0 })
+        let future = (0..count).flat_map(|query| {
+            (0..length + count).map(move |key| if key > length + query { MASKED } else { 0.0 })
         });
-        inputs.push((
-            "mask".into(),
-            Tensor::from_array(([count, length + count], mask.collect::<Vec<f32>>()))?.into(),
-        ));
-
-        let row = length * self.shape.width;
-        for (at, memory) in self.memory.iter().enumerate() {
-            let past: &[f32] = self
-                .past
-                .get(at)
-                .map_or(Ok(&[][..]), |past| past.try_extract_tensor().map(|tensor| tensor.1))?;
-            let chosen =
-                parents.iter().map(|parent| &past[parent * row..][..row]).collect::<Vec<_>>().concat();
-            let dimensions = [rows, self.shape.heads, length, self.shape.width / self.shape.heads];
-            inputs.push((format!("past.{at}"), Tensor::from_array((dimensions, chosen))?.into()));
-            inputs.push((format!("memory.{at}"), memory.into()));
-        }
-        let outputs = self.session.run(inputs)?;
-        let predicted = outputs
-            .get("log_probabilities")
-            .context("the decoder predicts nothing")?
-            .try_extract_tensor::<f32>()?
-            .1
-            .to_vec();
-        self.past = take_keyed(outputs, "present", self.shape)?;
+        let gates: Vec<f32> =
+            self.gates.iter().flat_map(|gates| gates.repeat(rows / self.gates.len())).collect();
+        let binding = &mut self.binding;
+        binding.bind_input("tokens", &wide([rows, count], tokens.iter().copied())?)?;
+        binding.bind_input("positions", &wide([count], (length as u32..).take(count))?)?;
+        binding.bind_input("parents", &wide([rows], parents.iter().map(|&parent| parent as u32))?)?;
+        binding.bind_input(
+            "future",
+            &Tensor::from_array(([count, length + count], future.collect::<Vec<_>>()))?,
+        )?;
+        binding.bind_input("gates", &Tensor::from_array(([rows, 1, gates.len() / rows], gates))?)?;
         self.length += count;
-        Ok(predicted)
+        hand_over(run(self.session, binding, self.device)?, binding)?.context("the decoder predicts nothing")
     }
 }
 
-fn sequence<'a>(
-    tokens: &[Token],
-    rows: usize,
-    start: usize,
-    [types, gates]: &'a [Tensor<f32>; 2],
-) -> Result<Inputs<'a>> {
-    let count = tokens.len() / rows;
-    let tokens = Tensor::from_array((
-        [rows, count],
-        tokens.iter().map(|&token| i64::from(token)).collect::<Vec<_>>(),
-    ))?;
-    let positions = Tensor::from_array(([count], (start as i64..).take(count).collect::<Vec<_>>()))?;
-    Ok(vec![
-        ("tokens".into(), tokens.into()),
-        ("positions".into(), positions.into()),
-        ("types".into(), types.into()),
-        ("gates".into(), gates.into()),
-    ])
+fn run(session: &mut Session, binding: &mut IoBinding, device: Device) -> Result<Vec<(String, DynValue)>> {
+    // An output that stayed bound would have to keep its shape.
+    binding.clear_outputs();
+    for output in session.outputs() {
+        let stays = device == Device::Cuda && output.name() != PREDICTED;
+        let place = if stays { AllocationDevice::CUDA } else { AllocationDevice::CPU };
+        let memory = MemoryInfo::new(place, 0, AllocatorType::Device, MemoryType::Default)?;
+        binding.bind_output_to_device(output.name(), &memory)?;
+    }
+    Ok(session.run_binding(binding)?.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
 }
 
-/// The weights of the types among `routes`, side by side, and each token's gates. No other type is read.
-fn routing(model: &Model, routes: &[Option<Route>]) -> Result<[Tensor<f32>; 2]> {
+/// Makes memory and state the decoder's next inputs, and returns the prediction if there is one.
+fn hand_over(outputs: Vec<(String, DynValue)>, binding: &mut IoBinding) -> Result<Option<Vec<f32>>> {
+    let mut predicted = None;
+    for (name, value) in outputs {
+        if name == PREDICTED {
+            predicted = Some(value.try_extract_tensor::<f32>()?.1.to_vec());
+        } else {
+            binding.bind_input(name.replace("present", "past"), &value)?;
+        }
+    }
+    Ok(predicted)
+}
+
+fn wide<const N: usize>(shape: [usize; N], values: impl Iterator<Item = u32>) -> Result<Tensor<i64>> {
+    Ok(Tensor::from_array((shape, values.map(i64::from).collect::<Vec<_>>()))?)
+}
+
+/// The weights of the types among `routes`, side by side, and each route's gates. No other type is read.
+fn routing(model: &Model, routes: &[Option<Route>]) -> Result<(Tensor<f32>, Vec<Vec<f32>>)> {
     let [matrices, rank, width] = model.manifest.shape.type_dimensions();
-    let present: BTreeSet<Route> = routes.iter().flatten().copied().collect();
+    let present: Vec<Route> = BTreeSet::from_iter(routes.iter().flatten().copied()).into_iter().collect();
     let weights = present.iter().map(|&route| model.type_weights(route)).collect::<Result<Vec<_>>>()?;
     // With no type at all there is still one, of zeros, which keeps the tensors from being empty.
     let ranks = rank * present.len().max(1);
@@ -124,19 +150,8 @@ fn routing(model: &Model, routes: &[Option<Route>]) -> Result<[Tensor<f32>; 2]> 
     });
     let mut types = blocks.collect::<Vec<_>>().concat();
     types.resize(matrices * ranks * width, 0.0);
-    let owners: Vec<Route> = present.into_iter().collect();
-    let owners = &owners;
-    let gates = routes.iter().flat_map(|route| {
-        (0..ranks).map(move |at| f32::from(route.is_some_and(|route| owners[at / rank] == route)))
-    });
-    Ok([
-        Tensor::from_array(([matrices, ranks, width], types))?,
-        Tensor::from_array(([routes.len(), ranks], gates.collect::<Vec<f32>>()))?,
-    ])
-}
-
-fn take_keyed(mut outputs: SessionOutputs, name: &str, shape: Shape) -> Result<Vec<DynValue>> {
-    (0..2 * shape.decoder_layers)
-        .map(|at| outputs.remove(format!("{name}.{at}")).context("the graph does not match its manifest"))
-        .collect()
+    let gates = |route: &Option<Route>| {
+        (0..ranks).map(|at| f32::from(route.is_some_and(|route| present[at / rank] == route))).collect()
+    };
+    Ok((Tensor::from_array(([matrices, ranks, width], types))?, routes.iter().map(gates).collect()))
 }

@@ -1,69 +1,37 @@
 //! Finds and loads ONNX Runtime, and opens graphs with it.
 
+mod device;
 mod engine;
 pub mod setup;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::ValueEnum;
 use ort::environment::{Environment, GlobalThreadPoolOptions};
+use ort::ep::ArbitrarilyConfigurableExecutionProvider;
 use ort::logging::LogLevel;
 use ort::session::Session;
 use ort::session::builder::GraphOptimizationLevel;
 
-use crate::storage;
-pub use engine::{Decoder, Engine};
+pub use device::{Choice, Device};
+pub use engine::{Decoder, Engine, MASKED};
 
-const VERSION: &str = "1.32.0";
+pub const VERSION: &str = "1.32.0";
 /// The matrices are small, and more threads only wait for each other.
 const MOST_THREADS: usize = 4;
+/// What the CUDA provider links to, each after those that it needs itself.
+const CUDA_LIBRARIES: [&str; 4] =
+    ["libcudart.so.13", "libcublasLt.so.13", "libcublas.so.13", "libcurand.so.10"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Device {
-    Cpu,
-    Cuda,
+/// How many drafts a process expects to make.
+#[derive(Clone, Copy)]
+pub struct Workload {
+    pub drafts: usize,
 }
 
-impl Device {
-    fn package(self) -> &'static str {
-        match self {
-            Self::Cpu => "onnxruntime",
-            Self::Cuda => "onnxruntime-gpu",
-        }
-    }
-
-    fn folder(self) -> Result<PathBuf> {
-        Ok(storage::data_dir()?.join(format!("{}-{VERSION}", self.package())))
-    }
-
-    /// Always absolute: a hook runs inside a repository, which must not supply a library.
-    pub fn library(self) -> Result<PathBuf> {
-        let name = if cfg!(target_os = "macos") {
-            format!("libonnxruntime.{VERSION}.dylib")
-        } else {
-            format!("libonnxruntime.so.{VERSION}")
-        };
-        let path = match std::env::var_os("GITMSG_RUNTIME") {
-            Some(path) => PathBuf::from(path),
-            None => self.folder()?.join(name),
-        };
-        ensure!(
-            path.is_absolute(),
-            "the path of ONNX Runtime must be absolute, and {} is not",
-            path.display()
-        );
-        Ok(path)
-    }
-}
-
-/// How many drafts a process will make.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Workload {
-    One,
-    /// Enough to repay packing all weights ahead, which changes no result.
-    Many,
+impl Workload {
+    pub const ONE: Self = Self { drafts: 1 };
 }
 
 /// ONNX Runtime reads this as it loads, before any of its options can be set.
@@ -83,30 +51,49 @@ fn environment(device: Device) -> Result<Environment> {
         return Ok(environment.clone());
     }
     let library = device.library()?;
-    let flag = if device == Device::Cuda { " --cuda" } else { "" };
-    ensure!(library.is_file(), "ONNX Runtime is not at {}; run `gitmsg setup{flag}`", library.display());
+    let setup = device.setup_command();
+    ensure!(library.is_file(), "ONNX Runtime is not at {}; run `{setup}`", library.display());
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
     let pool = || GlobalThreadPoolOptions::default().with_intra_threads(threads)?.with_inter_threads(1);
-    let builder = ort::init_from(&library).with_context(|| {
-        format!("cannot load {}; delete its folder and run `gitmsg setup{flag}`", library.display())
-    })?;
+    let builder = ort::init_from(&library)
+        .with_context(|| format!("cannot load {}; delete its folder and run `{setup}`", library.display()))?;
     let environment = builder.with_telemetry(false).with_global_thread_pool(pool()?).build()?;
     // Errors come back as values, and the hook has only one line to say them in.
     environment.set_log_level(LogLevel::Fatal);
     Ok(loaded.insert(environment).clone())
 }
 
-fn open(graph: &Path, device: Device, workload: Workload) -> Result<Session> {
+/// Starts to load the CPU's runtime. If that fails, opening a graph says why.
+pub fn start_loading() {
+    std::thread::spawn(|| environment(Device::Cpu).map(drop));
+}
+
+/// Weights that are `packed` ahead multiply faster, with the same result.
+fn open(graph: &Path, device: Device, packed: bool) -> Result<Session> {
     let environment = environment(device)?;
+    let mut builder = Session::builder(&environment)?;
+    if device == Device::Cuda {
+        // `setup` puts these beside the provider, where the system's loader would not look.
+        let runtime = device.library()?;
+        for library in
+            CUDA_LIBRARIES.map(|name| runtime.with_file_name(name)).iter().filter(|path| path.is_file())
+        {
+            ort::util::preload_dylib(library)
+                .with_context(|| format!("cannot load {}", library.display()))?;
+        }
+        // No operator here needs cuDNN, which spares users its gigabyte.
+        let provider =
+            ort::ep::CUDA::default().with_arbitrary_config("enable_cudnn", 0).build().error_on_failure();
+        builder = builder.with_execution_providers([provider]).map_err(|error| {
+            anyhow!("CUDA is not available (it takes an NVIDIA driver for CUDA 13 and `gitmsg setup --cuda`): {error}")
+        })?;
+    }
     let attempt = || -> ort::Result<Session> {
-        let mut builder = Session::builder(&environment)?
-            .with_log_level(LogLevel::Fatal)?
-            .with_prepacking(workload == Workload::Many)?
-            .with_memory_pattern(false)?;
-        builder = match device {
-            Device::Cuda => {
-                builder.with_execution_providers([ort::ep::CUDA::default().build().error_on_failure()])?
-            }
+        let builder =
+            builder.with_log_level(LogLevel::Fatal)?.with_prepacking(packed)?.with_memory_pattern(false)?;
+        let mut builder = match device {
+            // An operator that CUDA lacks would otherwise run on the CPU without a word.
+            Device::Cuda => builder.with_disable_cpu_fallback()?,
             // An optimiser pass makes the weights unsigned here, where signed products would saturate.
             Device::Cpu if lacks_vnni() => builder.with_precise_qmm()?,
             // The graphs are exported with their fusions made.
@@ -114,12 +101,7 @@ fn open(graph: &Path, device: Device, workload: Workload) -> Result<Session> {
         };
         builder.commit_from_file(graph)
     };
-    let hint = if device == Device::Cuda {
-        " on CUDA (it needs CUDA 13 and cuDNN 9; gitmsg.device=cpu does not)"
-    } else {
-        ""
-    };
-    attempt().with_context(|| format!("cannot load {}{hint}", graph.display()))
+    attempt().with_context(|| format!("cannot load {}", graph.display()))
 }
 
 fn lacks_vnni() -> bool {

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Device, VERSION};
+use super::{CUDA_LIBRARIES, Device, VERSION};
 use crate::storage;
 use crate::text::lossy;
 
@@ -31,6 +31,13 @@ fn wheel(device: Device) -> Option<(&'static str, &'static str)> {
     })
 }
 
+/// What the CUDA provider links to, from NVIDIA's wheels, each with its SHA-256.
+const CUDA_WHEELS: &str = "\
+nvidia-cuda-runtime==13.0.96 --hash=sha256:7f82250d7782aa23b6cfe765ecc7db554bd3c2870c43f3d1821f1d18aebf0548
+nvidia-cublas==13.1.0.3 --hash=sha256:ee8722c1f0145ab246bccb9e452153b5e0515fd094c3678df50b2a0888b8b171
+nvidia-curand==10.4.0.35 --hash=sha256:1aee33a5da6e1db083fe2b90082def8915f30f3248d5896bcec36a579d941bfc
+";
+
 pub fn is_done(device: Device) -> Result<bool> {
     Ok(device.library()?.is_file())
 }
@@ -54,7 +61,10 @@ pub fn download(device: Device) -> Result<()> {
         let scratch = tempfile::tempdir_in(folder)?;
         fs::write(
             scratch.path().join("requirements.txt"),
-            format!("{package}=={VERSION} --hash=sha256:{sha256}\n"),
+            format!(
+                "{package}=={VERSION} --hash=sha256:{sha256}\n{}",
+                if device == Device::Cuda { CUDA_WHEELS } else { "" }
+            ),
         )?;
         let output = Command::new("python3")
             // Python imports from its working folder, which must not be the user's repository.
@@ -80,6 +90,11 @@ pub fn download(device: Device) -> Result<()> {
                 "-r",
                 "requirements.txt",
             ])
+            .args(
+                ["--platform", "manylinux_2_27_x86_64", "--platform", "manylinux2014_x86_64"]
+                    .iter()
+                    .filter(|_| device == Device::Cuda),
+            )
             .output()
             .context("cannot run python3, whose pip fetches ONNX Runtime; install python3 and pip")?;
         ensure!(
@@ -97,6 +112,9 @@ pub fn download(device: Device) -> Result<()> {
             {
                 fs::rename(entry.path(), folder.join(entry.file_name()))?;
             }
+        }
+        for name in CUDA_LIBRARIES.iter().filter(|_| device == Device::Cuda) {
+            fs::rename(scratch.path().join("wheel/nvidia/cu13/lib").join(name), folder.join(name))?;
         }
         Ok(())
     })

@@ -99,6 +99,11 @@ impl Style {
         Self { form, prefixes, room, capital, full_stop, ticket }
     }
 
+    /// For a line of a body: a capital and no full stop.
+    pub fn make_list_item(&mut self) {
+        (self.capital, self.full_stop) = ([Some(true); 2], Some(false));
+    }
+
     pub fn needs_prefix(&self) -> bool {
         matches!(self.form, Form::Conventional | Form::Area)
     }

@@ -116,4 +116,7 @@ fn json_holds_the_same_drafts_and_the_first_is_the_best() {
         json["drafts"].as_array().unwrap().iter().map(|draft| draft["subject"].as_str().unwrap()).collect();
     assert_eq!(subjects, five(&sandbox));
     assert_eq!(subjects[0], sandbox.draft());
+    let scores: Vec<f64> =
+        json["drafts"].as_array().unwrap().iter().map(|draft| draft["score"].as_f64().unwrap()).collect();
+    assert!(scores.iter().all(|score| (0.0..=scores[0]).contains(score)), "{scores:?}");
 }

@@ -34,3 +34,42 @@ fn a_replay_drafts_what_the_hook_would_have_and_sees_no_future() {
 fn an_empty_history_is_named() {
     assert!(Sandbox::new().fails("gitmsg eval").contains("no commit to replay"));
 }
+
+#[test]
+fn aligned_files_are_scored_and_their_faults_are_named_by_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write_aligned();
+    let table = sandbox.ok("gitmsg eval --data data --system nngen --out out && cmp out data/test.msg");
+    assert!(table.contains("100.00") && table.contains("type python"), "{table}");
+    assert_eq!(sandbox.ok("gitmsg eval --data data --system model --out out >&2 && wc -l < out").trim(), "4");
+    assert!(
+        sandbox
+            .fails("echo hello >> data/test.diff && gitmsg eval --data data")
+            .contains("test.msg has no line 5")
+    );
+    assert!(
+        sandbox
+            .fails("echo hi >> data/test.msg && gitmsg eval --data data")
+            .contains("line 5 of data/test.diff is not a diff")
+    );
+}
+
+#[test]
+fn titles_are_scored_from_prtiger_rows_and_from_merges() {
+    let sandbox = Sandbox::new();
+    let row = "<desc> hens get wet. so add roofs to the pen </desc> <cmt> builds a roof </cmt>,\"[{'gold': 'add a roof'}, {'t5': 'adding a roof'}]\"";
+    sandbox.commit("rows.csv", format!("source,result\n{row}\n"), "Add rows");
+    let rouge_l = |command: &str, system: &str| {
+        let lines: Vec<Value> = serde_json::from_str(&sandbox.ok(command)).unwrap();
+        lines.iter().find(|line| line["system"] == system).unwrap()["rouge_l"].as_f64().unwrap()
+    };
+    assert_eq!(rouge_l("gitmsg eval --data rows.csv --json", "first commit"), 66.7);
+    assert!(rouge_l("gitmsg eval --data rows.csv --json", "model") > 0.0);
+
+    sandbox.ok("git checkout -qb side");
+    sandbox.commit("roof.py", "roof\n", "Build the roof");
+    sandbox.commit("roof.py", "red roof\n", "Paint the roof");
+    let title = sandbox.ok("gitmsg pr");
+    sandbox.ok(&format!("git checkout -q main && git merge -q --no-ff side -m 'Merge pull request #3 from a/side' -m '{title}'"));
+    assert_eq!(rouge_l("gitmsg eval --titles --json", "model"), 100.0);
+}

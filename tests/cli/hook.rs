@@ -126,7 +126,6 @@ fn a_failure_is_one_line_and_the_commit_goes_on() {
         ("XDG_CACHE_HOME=$HOME/.gitconfig git", "cannot write"),
         ("git -c gitmsg.timeout=1", "gitmsg.timeout"),
         ("git -c gitmsg.style=fancy", "gitmsg.style"),
-        ("git -c gitmsg.device=cuda", "on CUDA"),
         (
             concat!(
                 "cp -R '",
@@ -164,4 +163,70 @@ fn a_first_commit_gets_a_draft() {
     sandbox.stage("ledger.py", LEDGER);
     sandbox.ok("gitmsg install && git -c gitmsg.timeout=60000 commit");
     assert_ne!(sandbox.message(), "");
+}
+
+#[test]
+fn without_the_cuda_that_was_asked_for_the_hook_says_so_and_drafts_on_the_cpu() {
+    let sandbox = hooked();
+    let draft = sandbox.draft();
+    assert!(sandbox.fails("gitmsg suggest --device cuda").contains("CUDA is not available"));
+    let error = text(&sandbox.run("git -c gitmsg.device=cuda commit").stderr);
+    assert!(
+        error.lines().count() == 1 && error.contains("drafting on the CPU: CUDA is not available"),
+        "{error}"
+    );
+    assert_eq!(sandbox.message(), draft);
+}
+
+#[test]
+fn gits_real_comment_prefix_is_used_wherever_it_is_set() {
+    let sandbox = hooked();
+    sandbox.ok("git config --file ~/extra core.commentString // && git remote add origin ../elsewhere");
+    sandbox
+        .ok("git config --global 'includeIf.hasconfig:remote.*.url:../elsewhere.path' ~/extra && git commit");
+    assert!(sandbox.shown().contains("\n// gitmsg:") && !sandbox.message().contains("gitmsg"));
+}
+
+#[test]
+fn a_draft_that_starts_as_comments_do_survives() {
+    let sandbox = hooked();
+    sandbox
+        .ok("git reset -q && printf '\\0' > a.bin && git add a.bin && git -c core.commentString=Add commit");
+    assert_eq!(sandbox.message().trim_start(), "Add a.bin");
+}
+
+#[test]
+fn crlf_and_another_encoding_are_kept() {
+    let sandbox = hooked();
+    let (file, draft) = (b"\r\n# caf\xe9\r\n", sandbox.draft());
+    std::fs::write(sandbox.home.path().join("m"), file).unwrap();
+    let output = sandbox.run("git config i18n.commitEncoding latin1 && gitmsg hook ../m && cat ../m");
+    assert_eq!(output.stdout, [draft.as_bytes(), file].concat());
+}
+
+#[test]
+fn a_conflict_that_is_resolved_by_hand_keeps_gits_message() {
+    let sandbox = hooked();
+    sandbox.ok(
+        "git commit -qm Mine && git checkout -qb side HEAD^ && echo x >> ledger.py && git commit -qam Side",
+    );
+    sandbox.ok("git rebase main; git add . && git commit");
+    assert_eq!(sandbox.message(), "Side");
+}
+
+#[test]
+fn a_submodule_and_a_partial_clone_get_drafts() {
+    let sandbox = hooked();
+    sandbox
+        .ok("git commit -qm 'Add a mean' && git config uploadpack.allowFilter true && git init -q ../outer");
+    let commit = "gitmsg install >&2 && git commit -q && git log -1 --format=%s";
+    let inner = "cd ../outer && git -c protocol.file.allow=always submodule -q add ../repo inner && cd inner";
+    assert_eq!(
+        sandbox.ok(&format!("{inner} && git mv ledger.py a.py && {commit}")),
+        "Rename ledger.py to a.py\n"
+    );
+    // The old blob is absent, and the remote is gone.
+    let partial = "git clone -q --no-local --no-checkout --filter=blob:none . ../partial && cd ../partial && git remote set-url origin /missing";
+    let stage = "echo new > ledger.py && git add . && : > ../m && gitmsg hook ../m && cat ../m";
+    assert_eq!(sandbox.ok(&format!("{partial} && {stage}")), "Update ledger.py\n");
 }

@@ -49,7 +49,7 @@ fn a_shared_hooks_folder_is_left_alone() {
     assert!(
         sandbox
             .fails("mkdir ../hooks && git config core.hooksPath ~/hooks && gitmsg install")
-            .contains("gitmsg hook \"$@\"")
+            .contains("--global")
     );
     assert_eq!(sandbox.ok("ls ../hooks"), "");
 }
@@ -74,4 +74,33 @@ fn the_installer_names_what_is_missing() {
         ["- git", "- Rust", "- a C compiler", "- python3"].iter().all(|tool| error.contains(tool)),
         "{error}"
     );
+}
+
+#[test]
+fn a_global_install_keeps_each_repositorys_hooks_and_is_undone_exactly() {
+    let sandbox = hooked();
+    let (draft, config) = (sandbox.draft(), sandbox.ok("gitmsg uninstall >&2 && cat ~/.gitconfig"));
+    script(&sandbox.repo.join(".git/hooks/pre-commit"), "[ ! -e ../refuse ]");
+    script(&sandbox.repo.join(".git/hooks/prepare-commit-msg"), "echo \"$1\" >> ../called");
+    sandbox.ok("cd .. && gitmsg install --global && gitmsg install --global");
+    sandbox.fails("touch ../refuse && git commit");
+    assert_eq!(sandbox.ok("rm ../refuse && git commit -q && cat ../called"), ".git/COMMIT_EDITMSG\n");
+    assert_eq!(sandbox.message(), draft);
+
+    let push = "git clone -q . ../other && git config receive.denyCurrentBranch updateInstead && cd ../other && git mv ledger.py a.py && git commit -q && git push -q";
+    assert_eq!(sandbox.ok(&format!("({push}) && ls && git status --short")), "a.py\n");
+    assert_eq!(
+        sandbox.ok("gitmsg uninstall --global >&2 && cat ~/.gitconfig && ls ~/.local/share/gitmsg"),
+        config
+    );
+}
+
+#[test]
+fn a_global_install_joins_the_users_own_hooks_folder() {
+    let sandbox = hooked();
+    script(&sandbox.home.path().join("hooks/prepare-commit-msg"), "touch ../called");
+    let before = sandbox.ok("git config --global core.hooksPath '~/hooks' && cat ~/.gitconfig ~/hooks/*");
+    sandbox.ok("gitmsg install --global && git commit && rm ../called && gitmsg uninstall --global");
+    assert!(sandbox.message().contains("mean"));
+    assert_eq!(sandbox.ok("cat ~/.gitconfig ~/hooks/*"), before);
 }

@@ -1,11 +1,18 @@
 //! gitmsg as a user meets it: through a real git, with the built-in model.
 
+mod doctor;
 mod drafts;
+mod endurance;
 mod eval;
 mod hook;
 mod install;
+mod manual;
+mod picker;
+mod pr;
 mod reading;
 mod sandbox;
+mod suggest;
+mod team;
 
 use sandbox::Sandbox;
 

@@ -92,9 +92,11 @@ fn huge_and_odd_files_are_cut_or_counted() {
     sandbox.stage("long.js", "x".repeat(5 << 20));
     sandbox.stage("wide.js", "word ".repeat(100_000));
     sandbox.stage("latin.c", b"// caf\xe9\n");
+    sandbox.stage("gbk.c", b"// \xc4\xe3\xba\xc3\n");
+    sandbox.stage("wide.txt", b"\xff\xfeh\0i\0");
     sandbox.ok("mkdir many && for n in $(seq 400); do echo $n > many/$n.txt; done && git add -A");
     let text = explained(&sandbox);
-    assert!(text.contains("long.js: js model, not read") && text.contains("and 204 more"), "{text}");
+    assert!(text.contains("long.js: js model, not read") && text.contains("and 206 more"), "{text}");
     assert!(!sandbox.draft().contains('\u{fffd}'));
 }
 
@@ -114,4 +116,11 @@ fn nothing_staged_and_no_repository_are_named() {
     let sandbox = Sandbox::new();
     assert!(sandbox.fails("gitmsg suggest --print").contains("nothing is staged"));
     assert!(sandbox.fails("cd .. && gitmsg explain").contains("cannot open a git repository"));
+}
+
+#[test]
+fn thousands_of_renames_are_paired() {
+    let sandbox = hooked();
+    sandbox.ok("mkdir old && for n in $(seq 5000); do echo $n > old/$n; done && git add . && git commit -qm 'Add rows' && git mv old new");
+    assert_eq!(sandbox.draft(), "Move files");
 }

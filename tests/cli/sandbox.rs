@@ -46,10 +46,15 @@ impl Sandbox {
         sandbox
     }
 
-    /// Runs a shell command in the repository, with the binaries under test first on the path.
     pub fn run(&self, command: &str) -> Output {
+        self.command(command).output().unwrap()
+    }
+
+    /// A shell command in the repository, with the binaries under test first on the path.
+    pub fn command(&self, command: &str) -> Command {
         let binaries = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
-        Command::new("sh")
+        let mut shell = Command::new("sh");
+        shell
             .args(["-c", command])
             .current_dir(&self.repo)
             .env_clear()
@@ -60,9 +65,8 @@ impl Sandbox {
             .env("OMP_NUM_THREADS", "1")
             .env("GITMSG_RUNTIME", &*RUNTIME)
             // Shared, so that the model is unpacked once.
-            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
-            .output()
-            .unwrap()
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        shell
     }
 
     /// The output of a command that must succeed.
@@ -86,6 +90,20 @@ impl Sandbox {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
         self.ok("git add -A");
+    }
+
+    /// A data set in `data/`, in the form of Jiang's and Liu's, with the same four rows in each split.
+    pub fn write_aligned(&self) {
+        let animals = ["hens", "pigs", "cows", "ducks"];
+        let diffs = animals
+            .map(|name| format!("mmm a / farm . py <nl> ppp b / farm . py <nl> + feed ( {name} ) <nl>\n"));
+        for split in ["train", "valid", "test"] {
+            self.stage(&format!("data/{split}.diff"), diffs.concat());
+            self.stage(
+                &format!("data/{split}.msg"),
+                animals.map(|name| format!("Feed the {name} now\n")).concat(),
+            );
+        }
     }
 
     pub fn commit(&self, path: &str, content: impl AsRef<[u8]>, message: &str) {

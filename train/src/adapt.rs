@@ -7,16 +7,19 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use gitmsg::draft::Drafter;
+use gitmsg::eval::System;
+use gitmsg::eval::replay::{self, Replay};
 use gitmsg::eval::report::{Line, table};
-use gitmsg::eval::{self, Replay, System};
 use gitmsg::git::{Commit, Repo};
+use gitmsg::input::Reader;
 use gitmsg::model::{ADAPTED, Model, types};
 use gitmsg::route::Route;
 use gitmsg::runtime::Workload;
-use gitmsg::settings::Settings;
+use gitmsg::settings::{Config, Settings};
 use gitmsg::{progress, storage};
 
 use crate::corpus::{Example, mine};
+use crate::data::encode;
 use crate::export;
 use crate::fit::{Budget, Run, Scope};
 use crate::options::Options;
@@ -34,7 +37,8 @@ const LEAST_OF_TYPE: usize = 10;
 
 pub fn run(options: &Options) -> Result<()> {
     let began = Instant::now();
-    let (repo, settings) = (Repo::from_env()?, Settings::read()?);
+    let repo = Repo::from_env()?;
+    let settings = Config::read(Some(repo.root()))?.settings()?;
     let folder = options
         .from
         .as_ref()
@@ -55,7 +59,8 @@ pub fn run(options: &Options) -> Result<()> {
     println!("Learning from {} commits, testing on the {} newest.", examples.len(), tested.len());
 
     // Training starts from the shipped weights each time, so no earlier run can have seen the test.
-    let mut drafter = Drafter::load(Model::open(folder)?, settings.device, Workload::Many)?;
+    let mut drafter =
+        Drafter::load(Model::open(folder)?, settings.device, Workload { drafts: 2 * tested.len() })?;
     let weights = export::read(&drafter.model)?;
     if let Err(error) = drafter.model.adapt(&repo) {
         eprintln!("{error:#}");
@@ -74,8 +79,10 @@ pub fn run(options: &Options) -> Result<()> {
     let budget =
         Budget { minutes, steps: options.steps.or(Some(EPOCHS * examples.len().div_ceil(options.batch))) };
     let lines = examples.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
+    let reader = Reader { limit: options.input_tokens.into(), ..drafter.model.reader() };
+    let examples = encode(reader, &lines.iter().map(String::as_str).collect::<Vec<_>>(), true)?;
     let mut run = Run::new(weights, recipe);
-    run.fit(&lines.iter().map(String::as_str).collect::<Vec<_>>(), &[], budget, None)?;
+    run.fit(&examples, &[], budget, None)?;
 
     // The trial is what the repository would hold afterwards: the new types beside those that stay.
     let (trial, home) = (tempfile::tempdir()?, repo.root().join(ADAPTED));
@@ -119,7 +126,7 @@ fn split(repo: &Repo, options: &Options) -> Result<(Vec<Rc<Commit>>, Vec<Example
     examples.retain(is_wanted);
     let count = (examples.len() / 5).min(MOST_TESTED);
     let (mut tested, mut newest) = (Vec::new(), HashSet::new());
-    for commit in eval::newest(repo) {
+    for commit in replay::newest(repo) {
         if tested.len() == count {
             break;
         }
@@ -140,11 +147,8 @@ fn score(
     settings: &Settings,
 ) -> Result<Line> {
     let progress = progress::bar("testing", commits.len());
-    let rows = Replay { repo, settings, systems: &[System::Model], without: &[] }.run(
-        commits,
-        Some(drafter),
-        || progress.inc(1),
-    )?;
+    let rows = Replay { repo, settings, systems: &[System::Model] }
+        .run(commits, Some(drafter), || progress.inc(1))?;
     progress.finish_and_clear();
     Ok(Line::of(label.to_owned(), System::Model, &rows.iter().collect::<Vec<_>>()))
 }

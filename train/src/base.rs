@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use gitmsg::model::manifest::{FORMAT, INPUT_POSITIONS, Manifest, OUTPUT_POSITIONS, Shape};
-use gitmsg::route::Route;
+use gitmsg::input::Reader;
+use gitmsg::model::manifest::{Architecture, INPUT_POSITIONS, OUTPUT_POSITIONS, Shape};
 use gitmsg::sketch::PLACEHOLDERS;
 use gitmsg::storage;
 use gitmsg::text::lossy;
@@ -14,16 +14,17 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tch::{Device, Kind, Tensor};
 
-use crate::data::Encoder;
+use crate::course::sample;
+use crate::data::encode;
 use crate::hub;
 use crate::network::{EMBEDDING, OUTPUT_BIAS};
-use crate::weights::{self, Tensors, Weights, type_name};
+use crate::weights::{self, RANK, Tensors, Weights};
 
 const FILES: [&str; 4] = ["config.json", "vocab.json", "merges.txt", "model.safetensors"];
 /// The most that keeps bart-base under 90 MB in int8.
 const VOCABULARY_SIZE: usize = 18_000;
-const EXAMPLES_COUNTED: usize = 20_000;
-const RANK: usize = 8;
+const EXAMPLES_COUNTED: usize = 40_000;
+const TOKENS_COUNTED: usize = 256;
 /// BART's position tables start with two unused rows.
 const POSITION_OFFSET: i64 = 2;
 
@@ -37,7 +38,7 @@ struct Config {
 }
 
 /// `examples` decide which tokens stay.
-pub fn load(name: &str, examples: &[&str], input_tokens: usize) -> Result<Weights> {
+pub fn load(name: &str, examples: &[&str]) -> Result<Weights> {
     let folder = hub::folder(name, &FILES)?;
     let config: Config = read_json(&folder.join("config.json")).context("the base model must be a BART")?;
     ensure!(
@@ -52,7 +53,7 @@ pub fn load(name: &str, examples: &[&str], input_tokens: usize) -> Result<Weight
         .filter(|line| !line.starts_with("#version"))
         .filter_map(|line| line.split_once(' '))
         .collect();
-    let (pieces, dropped) = trim(&merges, examples, input_tokens)?;
+    let (pieces, dropped) = trim(&merges, examples)?;
 
     // A placeholder starts as a proper noun that the corpus never uses, which BART can already copy.
     let mut nouns: Vec<&String> = dropped
@@ -72,6 +73,7 @@ pub fn load(name: &str, examples: &[&str], input_tokens: usize) -> Result<Weight
         .collect::<Result<Vec<i64>>>()?;
 
     let shape = Shape {
+        architecture: Architecture::Bart,
         width: config.d_model,
         heads: config.encoder_attention_heads,
         encoder_layers: config.encoder_layers,
@@ -81,17 +83,7 @@ pub fn load(name: &str, examples: &[&str], input_tokens: usize) -> Result<Weight
     let path = folder.join("model.safetensors");
     let pretrained = weights::deserialize(&storage::read(&path)?)
         .with_context(|| format!("cannot use {}", path.display()))?;
-    let manifest = Manifest {
-        format: FORMAT,
-        id: String::new(),
-        base_model: name.to_owned(),
-        shape,
-        input_tokens,
-        examples_seen: 0,
-        training_minutes: 0.0,
-        repositories: Vec::new(),
-    };
-    Ok(Weights { tensors: cut_down(pretrained, shape, config.decoder_layers, &rows)?, pieces, manifest })
+    Ok(Weights::new(name, shape, cut_down(pretrained, shape, config.decoder_layers, &rows)?, pieces))
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -99,21 +91,15 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 /// The pieces to keep and those to drop. A kept piece keeps the pieces that it is merged from.
-fn trim(
-    merges: &[(&str, &str)],
-    examples: &[&str],
-    input_tokens: usize,
-) -> Result<(Vec<String>, Vec<String>)> {
+fn trim(merges: &[(&str, &str)], examples: &[&str]) -> Result<(Vec<String>, Vec<String>)> {
     let bytes = alphabet().map(|(letter, _)| letter.to_string());
     let all: Vec<String> = bytes.chain(merges.iter().map(|(left, right)| format!("{left}{right}"))).collect();
     let vocabulary = Vocabulary::parse(all.iter().map(String::as_str))?;
-    let sample: Vec<&str> =
-        examples.iter().copied().step_by(examples.len().div_ceil(EXAMPLES_COUNTED).max(1)).collect();
+    let reader = Reader { vocabulary: &vocabulary, limit: TOKENS_COUNTED, without: &[] };
     let mut counts = vec![0_usize; vocabulary.size()];
-    for example in (Encoder { vocabulary: &vocabulary, input_tokens }).all(&sample, None)? {
+    for example in encode(reader, &sample(examples, EXAMPLES_COUNTED), false)? {
         // Counted once an example, so that one project's jargon does not crowd out common words.
         example
-            .input
             .tokens
             .iter()
             .collect::<BTreeSet<_>>()
@@ -166,22 +152,5 @@ fn cut_down(pretrained: Tensors, shape: Shape, decoder_layers: usize, rows: &[i6
     ensure!(tensors.contains_key(EMBEDDING), "the base model has no {EMBEDDING}");
     let options = (Kind::Float, Device::Cpu);
     tensors.insert(OUTPUT_BIAS.to_owned(), Tensor::zeros([rows.len() as i64], options));
-    let mut rng = fastrand::Rng::with_seed(0);
-    for route in Route::ALL {
-        // Down matrices are random and up matrices zero, so each type starts as the shared network.
-        let dimensions = shape.type_dimensions();
-        let value = |at: usize| {
-            if (at / (shape.rank * shape.width)).is_multiple_of(2) {
-                (2.0 * rng.f32() - 1.0) / (shape.width as f32).sqrt()
-            } else {
-                0.0
-            }
-        };
-        let values: Vec<f32> = (0..dimensions.iter().product()).map(value).collect();
-        tensors.insert(
-            type_name(route),
-            Tensor::from_slice(&values).view(dimensions.map(|length| length as i64)),
-        );
-    }
     Ok(tensors)
 }

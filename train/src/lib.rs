@@ -3,12 +3,14 @@
 pub mod adapt;
 pub mod base;
 pub mod corpus;
+pub mod course;
 pub mod data;
 pub mod export;
 pub mod fit;
 mod hub;
 pub mod network;
 pub mod options;
+pub mod scratch;
 pub mod torch;
 pub mod train;
 pub mod weights;

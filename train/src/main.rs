@@ -13,7 +13,11 @@ fn main() -> ExitCode {
         libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
     }
     // SAFETY: no thread has been started.
-    unsafe { gitmsg::runtime::disable_telemetry() };
+    unsafe {
+        gitmsg::runtime::disable_telemetry();
+        // cuDNN's attention compiles a kernel for each new pair of lengths.
+        std::env::set_var("TORCH_CUDNN_SDPA_DEPRIORITIZED", "1");
+    }
     let options = Options::parse();
     let result = if options.adapts() { adapt::run(&options) } else { train::run(&options) };
     result.map_or_else(

@@ -1,17 +1,20 @@
-//! `gitmsg train REPO...`: from clones or a corpus file to a model folder.
+//! `gitmsg train REPO...`: from clones, a corpus or a published data set to a model folder.
 
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Result, ensure};
+use gitmsg::eval::prtiger;
+use gitmsg::input::Reader;
 use gitmsg::lexicon::Lexicon;
 use gitmsg::model::Model;
 use gitmsg::storage;
 
-use crate::corpus::{Corpus, Example, mine};
+use crate::corpus::{Corpus, hash, mine};
+use crate::course::Course;
 use crate::fit::{Budget, INTERRUPTED, Run, Saving, Scope, checkpoint};
-use crate::options::Options;
-use crate::weights::type_name;
+use crate::options::{Arch, Options};
+use crate::weights::{Weights, type_name};
 use crate::{base, export};
 
 const DEFAULT_CAP: usize = 600;
@@ -20,55 +23,91 @@ const DEFAULT_MINUTES: f64 = 60.0;
 pub fn run(options: &Options) -> Result<()> {
     let work =
         options.work.clone().map_or_else(|| storage::cache_dir().map(|cache| cache.join("training")), Ok)?;
+    let from =
+        options.from.as_ref().or(options.packed.as_ref()).map(|folder| Model::open(folder)).transpose()?;
+    let mut words = from.as_ref().map_or(Vec::new(), |model| model.words.words().to_vec());
+    let out = options.out.clone().unwrap_or_else(|| work.join("model"));
+    if let Some(model) = from.as_ref().filter(|_| options.steps == Some(0)) {
+        return write(&export::read(model)?, &words, &out);
+    }
     let corpus = corpus(options, &work)?;
     if options.mine_only {
         return Ok(());
     }
     ensure!(
-        options.types.is_empty() || options.from.is_some(),
+        options.types.is_empty() || from.is_some(),
         "--type needs a trained model to go on from; name its folder with --from"
     );
-    let (examples, validation) =
-        (of_types(corpus.split(false), options)?, of_types(corpus.split(true), options)?);
-    ensure!(!examples.is_empty(), "the corpus has no commit to train on");
-    eprintln!("{} examples to train on, {} from held-out repositories", examples.len(), validation.len());
 
     let path = work.join("checkpoint.safetensors");
-    let from = options.from.as_deref().map(Model::open).transpose()?;
-    let mut run = start(options, from.as_ref(), &corpus, &examples, &path)?;
-    let budget = Budget { minutes: options.minutes(DEFAULT_MINUTES), steps: options.steps };
-    stop_gently_on_signals();
-    run.fit(
-        &examples,
-        &validation,
-        budget,
-        Some(Saving { path: &path, every_seconds: 60.0 * options.checkpoint_minutes }),
-    )?;
+    let resumed = (options.pack.is_none() && path.exists()).then(|| checkpoint::load(&path)).transpose()?;
+    let (weights, progress) = match (resumed, &from, options.arch) {
+        (Some((weights, progress)), ..) => (weights, Some(progress)),
+        (None, Some(model), _) => (export::read(model)?, None),
+        (None, None, Arch::Bart) => (base::load(&options.base, &corpus.split(false))?, None),
+        (None, None, Arch::Gru) => (options.gru.create(&corpus.split(false))?, None),
+    };
+    let course = course(options, corpus, &weights)?;
+    if let Some(folder) = &options.pack {
+        export::write(&weights, &words, folder)?;
+        eprintln!("train on them with --packed {}", folder.display());
+        return course.write(folder);
+    }
 
-    let manifest = &mut run.weights.manifest;
-    manifest.input_tokens = run.recipe.input_tokens;
-    manifest.examples_seen += run.position.examples;
-    manifest.training_minutes += (run.position.seconds / 60.0).floor();
-    manifest
-        .repositories
-        .extend(corpus.sources.iter().filter(|source| !source.validation).map(|source| source.name.clone()));
+    let scope = match options.types.is_empty() {
+        true => Scope::Above(options.freeze()),
+        false => Scope::Types(options.types.iter().copied().map(type_name).collect()),
+    };
+    let recipe = options.recipe(hash(&course.examples), scope);
+    let mut run = Run::new(weights, recipe);
+    if let Some(progress) = progress {
+        ensure!(
+            progress.recipe == run.progress.recipe,
+            "{} is from a run with another corpus or other options; delete it, or choose another --work folder",
+            path.display()
+        );
+        eprintln!("resuming at step {}", progress.position.step);
+        run.progress = progress;
+    }
+    stop_gently_on_signals();
+    let budget = Budget { minutes: options.minutes(DEFAULT_MINUTES), steps: options.steps };
+    let saving = Saving { path: &path, every_seconds: 60.0 * options.checkpoint_minutes };
+    run.fit(&course.examples, &course.validation, budget, Some(saving))?;
+
+    let (manifest, position) = (&mut run.weights.manifest, run.progress.position);
+    (manifest.input_tokens, manifest.without) = (course.input_tokens, course.without);
+    manifest.examples_seen += position.examples;
+    manifest.training_minutes += (position.seconds / 60.0).floor();
+    manifest.repositories.extend(course.repositories);
     manifest.repositories.sort();
     manifest.repositories.dedup();
-    let out = options.out.clone().unwrap_or_else(|| work.join("model"));
-    let mut words = corpus.common_words()?;
-    words.extend_from_slice(from.as_ref().map_or(&[], |model| model.words.words()));
-    export::write(&run.weights, Lexicon::of(words.iter().map(String::as_str)).words(), &out)?;
+    words.extend(course.words);
+    write(&run.weights, &words, &out)?;
+    options
+        .unrounded
+        .iter()
+        .try_for_each(|folder| export::write_as(tch::Kind::Half, &run.weights, &words, folder))
+}
+
+fn write(weights: &Weights, words: &[String], out: &Path) -> Result<()> {
+    export::write(weights, Lexicon::of(words.iter().map(String::as_str)).words(), out)?;
     eprintln!("wrote the model to {}; set gitmsg.model to that folder to draft with it", out.display());
     Ok(())
 }
 
 fn corpus(options: &Options, work: &Path) -> Result<Corpus> {
     let path = options.corpus.clone().unwrap_or_else(|| work.join("corpus.jsonl"));
-    if options.repositories.is_empty() {
+    if options.packed.is_some() {
+        return Ok(Corpus::default());
+    } else if let Some(folder) = &options.data {
+        return Corpus::of_aligned(folder);
+    } else if options.repositories.is_empty() {
         return Corpus::read(&path);
     }
     Corpus::ensure_replaceable(&path)?;
-    let corpus = mine::corpus(&options.repositories, options.cap.unwrap_or(DEFAULT_CAP))?;
+    let withheld = options.withhold.as_deref().map(prtiger::read).transpose()?.unwrap_or_default();
+    let withheld: Vec<String> = withheld.into_iter().map(|case| case.title).collect();
+    let corpus = mine::corpus(&options.repositories, options.cap.unwrap_or(DEFAULT_CAP), &withheld)?;
     corpus.write(&path)?;
     eprintln!(
         "mined {} examples; use them again with --corpus {}",
@@ -78,44 +117,18 @@ fn corpus(options: &Options, work: &Path) -> Result<Corpus> {
     Ok(corpus)
 }
 
-/// Under `--type`, only examples with a file of that type can teach anything.
-fn of_types<'a>(lines: Vec<&'a str>, options: &Options) -> Result<Vec<&'a str>> {
-    let mut kept = Vec::new();
-    for line in lines {
-        if options.types.is_empty() || Example::parse(line)?.change.has_type(&options.types) {
-            kept.push(line);
-        }
+fn course(options: &Options, corpus: Corpus, weights: &Weights) -> Result<Course> {
+    let vocabulary = weights.vocabulary()?;
+    let reader =
+        Reader { vocabulary: &vocabulary, limit: options.input_tokens.into(), without: &options.without };
+    let mut course = options.packed.as_deref().map_or_else(|| Course::of(&corpus, reader), Course::read)?;
+    // Under `--type`, only examples with a file of that type can teach anything.
+    for examples in [&mut course.examples, &mut course.validation] {
+        examples.retain(|example| options.types.is_empty() || example.has_type(&options.types));
     }
-    Ok(kept)
-}
-
-fn start(
-    options: &Options,
-    from: Option<&Model>,
-    corpus: &Corpus,
-    examples: &[&str],
-    checkpoint: &Path,
-) -> Result<Run> {
-    let scope = match options.types.is_empty() {
-        true => Scope::Above(options.freeze),
-        false => Scope::Types(options.types.iter().copied().map(type_name).collect()),
-    };
-    let recipe = options.recipe(corpus.fingerprint(), scope);
-    if checkpoint.exists() {
-        let run = checkpoint::load(checkpoint)?;
-        ensure!(
-            run.recipe == recipe,
-            "{} is from a run with another corpus or other options; delete it, or choose another --work folder",
-            checkpoint.display()
-        );
-        eprintln!("resuming at step {}", run.position.step);
-        return Ok(run);
-    }
-    let weights = match from {
-        Some(model) => export::read(model)?,
-        None => base::load(&options.base, examples, recipe.input_tokens)?,
-    };
-    Ok(Run::new(weights, recipe))
+    ensure!(!course.examples.is_empty(), "the corpus has no commit to train on");
+    eprintln!("{} examples to train on, {} held out", course.examples.len(), course.validation.len());
+    Ok(course)
 }
 
 fn stop_gently_on_signals() {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result};
-use gitmsg::model::manifest::Manifest;
+use gitmsg::model::manifest::{FORMAT, INPUT_POSITIONS, Manifest, Shape};
 use gitmsg::route::Route;
 use gitmsg::vocabulary::Vocabulary;
 use safetensors::tensor::TensorView;
@@ -28,6 +28,29 @@ pub struct Weights {
 }
 
 impl Weights {
+    /// An untrained model: the shared network's `tensors`, and types that do not change it yet.
+    pub fn new(base_model: &str, shape: Shape, mut tensors: Tensors, pieces: Vec<String>) -> Self {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for route in Route::ALL {
+            let matrices = random(&mut rng, &shape.type_dimensions()) / (shape.width as f64).sqrt();
+            // Every second one is an up matrix.
+            let _ = matrices.slice(0, 1, None, 2).zero_();
+            tensors.insert(type_name(route), matrices);
+        }
+        let manifest = Manifest {
+            format: FORMAT,
+            id: String::new(),
+            base_model: base_model.to_owned(),
+            shape,
+            input_tokens: INPUT_POSITIONS,
+            without: Vec::new(),
+            examples_seen: 0,
+            training_minutes: 0.0,
+            repositories: Vec::new(),
+        };
+        Self { tensors, pieces, manifest }
+    }
+
     pub fn vocabulary(&self) -> Result<Vocabulary> {
         Vocabulary::parse(self.pieces.iter().map(String::as_str))
     }
@@ -37,7 +60,15 @@ impl Weights {
     }
 }
 
+/// Evenly spread from -1 to 1.
+pub fn random(rng: &mut fastrand::Rng, size: &[usize]) -> Tensor {
+    let values: Vec<f32> = (0..size.iter().product()).map(|_| 2.0 * rng.f32() - 1.0).collect();
+    Tensor::from_slice(&values).reshape(Vec::from_iter(size.iter().map(|&length| length as i64)))
+}
+
 pub const TYPE_PREFIX: &str = "types.";
+/// Of each type's matrices.
+pub const RANK: usize = 8;
 
 pub fn type_name(route: Route) -> String {
     format!("{TYPE_PREFIX}{}", route.name())

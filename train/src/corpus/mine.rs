@@ -8,31 +8,37 @@ use gitmsg::change::Change;
 use gitmsg::git::{Commit, Repo};
 use gitmsg::grounding::Evidence;
 use gitmsg::history::History;
-use gitmsg::input::PullRequest;
+use gitmsg::pull_request::PullRequest;
 use gitmsg::route::is_vendored;
 use gitmsg::subject::split_prefix;
-use gitmsg::text::stems;
+use gitmsg::text::{stems, words};
 use rayon::prelude::*;
 
 use super::{Corpus, Example, hash, pull_request};
 
 /// One repository in this many is held out for validation.
 const VALIDATION_EVERY: usize = 20;
-/// At most one pull request for this many commits.
-const COMMITS_PER_TITLE: usize = 10;
+/// At most one branch and one description for this many commits.
+const COMMITS_PER_TITLE: usize = 5;
+/// One in this many of the titles that repeat a commit is kept.
+const COPIES: u64 = 3;
 /// How often a repository may repeat a subject, numbers aside.
 const REPEATS: usize = 4;
 const MOST_FILES: usize = 100;
 const SUBJECT_BYTES: usize = 100;
 
-/// Mines each repository's newest `cap` usable commits.
-pub fn corpus(paths: &[PathBuf], cap: usize) -> Result<Corpus> {
+/// Mines each repository's newest `cap` usable commits, but none with a title in `withheld`.
+pub fn corpus(paths: &[PathBuf], cap: usize, withheld: &[String]) -> Result<Corpus> {
+    let withheld: HashSet<Vec<String>> = withheld.iter().map(|title| gist(title)).collect();
     let mut named =
         paths.iter().map(|path| Ok((Repo::open(path)?.name(), path))).collect::<Result<Vec<_>>>()?;
     named.sort();
     let progress = gitmsg::progress::bar("mining", paths.len());
     let lines = |path: &Path| -> Result<Vec<(u64, String)>> {
-        let found = examples(&Repo::open(path)?, cap, cap / COMMITS_PER_TITLE);
+        let mut found = examples(&Repo::open(path)?, cap, cap / COMMITS_PER_TITLE);
+        found.retain(|example| {
+            ![gist(&example.subject), words(&example.subject)].iter().any(|words| withheld.contains(words))
+        });
         progress.inc(1);
         found.iter().map(|example| Ok((fingerprint(example), serde_json::to_string(example)?))).collect()
     };
@@ -49,80 +55,93 @@ pub fn corpus(paths: &[PathBuf], cap: usize) -> Result<Corpus> {
     Ok(corpus)
 }
 
-/// Up to `commits` commit examples and `titles` pull request examples, newest first.
-pub fn examples(repo: &Repo, mut commits: usize, mut titles: usize) -> Vec<Example> {
-    let mut examples = Vec::new();
+/// Up to `commits` commit examples, and up to `titles` each of branches and of descriptions, newest first.
+pub fn examples(repo: &Repo, mut commits: usize, titles: usize) -> Vec<Example> {
+    let (mut examples, mut titles) = (Vec::new(), [titles; 2]);
     let mut repeats: HashMap<String, usize> = HashMap::new();
     for commit in repo.log(repo.head()).take(commits.saturating_mul(8)).filter(|commit| !commit.is_by_bot) {
         if commits == 0 {
             break;
         }
-        if titles > 0
-            && let Some((title, request)) = pull_request::recover(repo, &commit)
-            && let Some(example) = example(repo, &commit, title, Some(request))
-        {
-            examples.push(example);
-            titles -= 1;
+        let kind = |request: &PullRequest| usize::from(request.commits.len() > 1);
+        let title = (titles != [0; 2]).then(|| pull_request::recover(repo, &commit)).flatten();
+        let mut is_fresh = |subject: &str| {
+            let pattern = subject.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
+            let repeated = repeats.entry(pattern).or_default();
+            *repeated += 1;
+            *repeated <= REPEATS && is_model(subject)
+        };
+        let subject = commit.description().filter(|subject| is_fresh(subject));
+        let title = title.filter(|(title, request)| {
+            titles[kind(request)] > 0
+                && is_summary(title, request)
+                && (subject.is_some() || (commit.is_merge() && is_fresh(title)))
+        });
+        if subject.is_none() && title.is_none() {
             continue;
         }
-        let Some(subject) = commit.description() else { continue };
-        let repeated =
-            repeats.entry(subject.to_lowercase().replace(|c: char| c.is_ascii_digit(), "")).or_default();
-        if *repeated < REPEATS
-            && let Some(example) = example(repo, &commit, subject, None)
-        {
-            examples.push(example);
-            *repeated += 1;
+        let Some(change) = own_change(repo, &commit) else { continue };
+        let subject = subject.filter(|subject| is_explained(subject, &change, None));
+        let title = title.filter(|(title, request)| is_explained(title, &change, Some(request)));
+        if subject.is_none() && title.is_none() {
+            continue;
+        }
+        let history = History::of(&change, &repo.earlier(repo.parent(&commit, 0)));
+        if let Some((subject, request)) = title {
+            titles[kind(&request)] -= 1;
+            let (commit, history, mut change) = (commit.id(), history.clone(), change.clone());
+            change.files.iter_mut().for_each(|file| (file.hunks, file.kinds) = Default::default());
+            examples.push(Example { commit, subject, history, pull_request: Some(request), change });
+        }
+        if let Some(subject) = subject {
             commits -= 1;
+            examples.push(Example { commit: commit.id(), subject, history, pull_request: None, change });
         }
     }
     examples
 }
 
-fn example(
-    repo: &Repo,
-    commit: &Commit,
-    subject: String,
-    pull_request: Option<PullRequest>,
-) -> Option<Example> {
-    // A subject that held a secret or a link is no model to copy, and emoji codes are one project's habit.
-    if subject.len() > SUBJECT_BYTES
-        || subject.contains("***")
-        || subject.contains("://")
-        || subject.starts_with(':')
-    {
-        return None;
-    }
+/// A subject that held a secret or a link is no model to copy, and emoji codes are one project's habit.
+fn is_model(subject: &str) -> bool {
+    subject.len() <= SUBJECT_BYTES
+        && !subject.contains("***")
+        && !subject.contains("://")
+        && !subject.starts_with(':')
+}
+
+/// The change without other projects' files, unless they are half of it or it is too wide to sum up.
+fn own_change(repo: &Repo, commit: &Commit) -> Option<Change> {
     let mut change = repo.change(commit).ok()?;
     let listed = change.files.len();
     change.files.retain(|file| !is_vendored(&file.path));
-    if change.files.len() * 2 <= listed || change.file_count() > MOST_FILES {
-        return None;
-    }
-    let sources: Vec<&str> = pull_request
-        .iter()
-        .flat_map(|request| request.commits.iter().chain([&request.description]))
-        .map(String::as_str)
-        .collect();
-    if !is_explained(&subject, &change, &sources) {
-        return None;
-    }
-    let history = History::of(&change, &repo.earlier(repo.parent(commit, 0)));
-    if pull_request.is_some() {
-        change.files.iter_mut().for_each(|file| (file.hunks, file.kinds) = Default::default());
-    }
-    Some(Example { commit: commit.id(), subject, history, pull_request, change })
+    (change.files.len() * 2 > listed && change.file_count() <= MOST_FILES).then_some(change)
 }
 
 /// A subject that the change cannot explain would teach the model to make things up.
-fn is_explained(subject: &str, change: &Change, sources: &[&str]) -> bool {
+fn is_explained(subject: &str, change: &Change, request: Option<&PullRequest>) -> bool {
+    let sources = || request.into_iter().flat_map(PullRequest::texts);
     let mut evidence = Evidence::of(change);
-    sources.iter().for_each(|text| evidence.extend(text));
-    let known: HashSet<u64> = change.texts().chain(sources.iter().copied()).flat_map(stems).collect();
-    let words: Vec<u64> = stems(split_prefix(subject).1).collect();
+    sources().for_each(|text| evidence.extend(text));
+    let (sentence, words) = (split_prefix(subject).1, stems(subject).collect::<Vec<u64>>());
     // Short subjects such as "Fix typo" are true of a change without sharing a word with it.
-    evidence.supports(split_prefix(subject).1, true)
-        && (words.len() <= 3 || stems(subject).any(|stem| known.contains(&stem)))
+    evidence.supports(sentence, true)
+        && (stems(sentence).count() <= 3
+            || change.texts().chain(sources()).flat_map(stems).any(|stem| words.contains(&stem)))
+}
+
+/// Whether most of a title's words come from its sources. A host proposes a commit's subject as the
+/// title, and most such titles are left out, or the model would learn only to copy.
+fn is_summary(title: &str, request: &PullRequest) -> bool {
+    let known: HashSet<u64> = request.texts().flat_map(stems).collect();
+    let sentence = split_prefix(title).1;
+    let found = stems(sentence).filter(|stem| known.contains(stem)).count();
+    let is_copy = request.texts().any(|text| gist(text) == gist(title));
+    found * 5 >= stems(sentence).count().max(2) * 3 && (!is_copy || hash(&title).is_multiple_of(COPIES))
+}
+
+/// A title's words without its prefix, as PRTiger has it.
+fn gist(title: &str) -> Vec<String> {
+    words(split_prefix(title).1)
 }
 
 fn fingerprint(example: &Example) -> u64 {

@@ -1,6 +1,7 @@
 //! The corpus file: JSON Lines, a header and then each repository's examples.
 //! It holds changes rather than tokens, so it outlives a change of vocabulary or input length.
 
+mod aligned;
 pub mod mine;
 mod pull_request;
 
@@ -13,9 +14,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use gitmsg::change::Change;
 use gitmsg::history::History;
-use gitmsg::input::PullRequest;
 use gitmsg::lexicon::Lexicon;
 use gitmsg::model::manifest::parse_versioned;
+use gitmsg::pull_request::PullRequest;
 use gitmsg::storage;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +50,7 @@ struct Header {
     repositories: Vec<Source>,
 }
 
-/// Examples stay as JSON until a batch needs them, which keeps a large corpus small in memory.
+/// Examples stay as JSON until they are encoded, which keeps a large corpus small in memory.
 #[derive(Default)]
 pub struct Corpus {
     pub sources: Vec<Source>,
@@ -131,11 +132,6 @@ impl Corpus {
         }
         let least = SHARED_BY.min(sources.len().div_ceil(10));
         Ok(counts.into_iter().filter(|(_, count)| *count >= least).map(|(word, _)| word).collect())
-    }
-
-    /// Tells a checkpoint whether this is the corpus that it began with.
-    pub fn fingerprint(&self) -> u64 {
-        hash(&self.lines)
     }
 }
 

@@ -1,38 +1,28 @@
-//! Recovers pull requests from what GitHub leaves in a clone.
+//! Recovers pull requests from what a code host leaves in a clone.
 
 use gitmsg::git::{Commit, Repo};
-use gitmsg::input::PullRequest;
+use gitmsg::pull_request::PullRequest;
 use gitmsg::subject;
 
-const MOST_COMMITS: usize = 20;
+const MOST_COMMITS: usize = 60;
+/// A description shorter than this is no summary of the change.
+const LEAST_DESCRIPTION: usize = 100;
 
-/// The title and sources of the pull request that a commit merged or squashed.
+/// A title, and what it was written from. A commit's body stands in for a description, as
+/// squashing makes it one.
 pub fn recover(repo: &Repo, commit: &Commit) -> Option<(String, PullRequest)> {
-    let (title, request) = if commit.is_merge() && commit.subject.starts_with("Merge pull request #") {
-        let commits =
-            repo.merged(commit, MOST_COMMITS)?.iter().filter_map(|commit| commit.description()).collect();
-        (subject::clean(repo.body(commit).lines().next()?), PullRequest { commits, ..PullRequest::default() })
-    } else if commit.subject.ends_with(')') && commit.subject.contains("(#") {
-        (commit.description()?, squashed(&repo.body(commit)))
+    let body = repo.body(commit);
+    let (title, request) = if let Some((title, description)) = commit.merged_title(&body) {
+        let messages: Vec<String> =
+            repo.merged(commit, MOST_COMMITS)?.iter().map(|commit| repo.message(commit)).collect();
+        (title, PullRequest::new(description, &messages, &[], ""))
+    } else if body.starts_with("* ") && commit.subject.contains("(#") {
+        // GitHub lists the squashed messages, each after a star and a blank line.
+        let messages: Vec<String> = body[2..].split("\n\n* ").map(str::to_owned).collect();
+        (commit.description()?, PullRequest::new("", &messages, &[], ""))
     } else {
-        return None;
+        (commit.description()?, PullRequest::new(&body, &[], &[], ""))
     };
-    // GitHub proposes a lone commit's subject as the title, which teaches only copying.
-    let has_sources = request.commits.len() > 1 || request.description.len() > 60;
+    let has_sources = request.commits.len() > 1 || request.description.len() >= LEAST_DESCRIPTION;
     (has_sources && !subject::is_noise(&title)).then_some((title, request))
-}
-
-/// A squash commit's body is either GitHub's `* subject` list or the description.
-fn squashed(body: &str) -> PullRequest {
-    if body.starts_with("* ") {
-        let commits = body
-            .split("\n\n")
-            .filter_map(|block| block.strip_prefix("* ")?.lines().next())
-            .map(subject::clean);
-        return PullRequest { commits: commits.take(MOST_COMMITS).collect(), ..PullRequest::default() };
-    }
-    let is_trailer =
-        |line: &str| line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '));
-    let lines: Vec<&str> = body.lines().filter(|line| !is_trailer(line)).collect();
-    PullRequest { description: lines.join("\n").trim().to_owned(), ..PullRequest::default() }
 }

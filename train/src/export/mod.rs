@@ -1,12 +1,14 @@
 //! Writes a model folder in int8, and reads one back so that training can go on from it.
 
+mod backend;
 mod graph;
 mod proto;
+mod recorder;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use gitmsg::model::manifest::Manifest;
+use gitmsg::model::manifest::{FORMAT, Manifest};
 use gitmsg::model::{Arithmetic, Model, TYPES, VOCABULARY, WORDS, types};
 use gitmsg::route::Route;
 use gitmsg::storage;
@@ -21,13 +23,18 @@ use crate::weights::{self, TYPE_PREFIX, Tensors, Weights, type_name};
 const SHARDS: [&str; 2] = ["encoder.safetensors", "decoder.safetensors"];
 
 pub fn write(weights: &Weights, words: &[String], folder: &Path) -> Result<()> {
+    write_as(Kind::Int8, weights, words, folder)
+}
+
+/// Only the float graphs can multiply by matrices of another `kind` than int8.
+pub fn write_as(kind: Kind, weights: &Weights, words: &[String], folder: &Path) -> Result<()> {
     let quantised: Tensors = weights
         .tensors
         .iter()
         .filter(|(name, _)| !name.starts_with(TYPE_PREFIX))
-        .flat_map(|(name, tensor)| quantise(name, tensor))
+        .flat_map(|(name, tensor)| quantise(name, tensor, kind))
         .collect();
-    let mut stored = graph::Stored::new();
+    let mut stored = recorder::Stored::new();
     let mut hashes = Vec::new();
     for shard in SHARDS {
         let tensors =
@@ -37,16 +44,14 @@ pub fn write(weights: &Weights, words: &[String], folder: &Path) -> Result<()> {
         hashes.push(hash(&bytes));
         storage::write(&folder.join(shard), &bytes)?;
     }
-    let manifest = Manifest { id: format!("{:016x}", hash(&hashes)), ..weights.manifest.clone() };
+    let manifest =
+        Manifest { format: FORMAT, id: format!("{:016x}", hash(&hashes)), ..weights.manifest.clone() };
     for arithmetic in [Arithmetic::Integer, Arithmetic::Float] {
-        storage::write(
-            &folder.join(arithmetic.graph("encoder")),
-            &graph::encoder(&stored, manifest.shape, arithmetic),
-        )?;
-        storage::write(
-            &folder.join(arithmetic.graph("decoder")),
-            &graph::decoder(&stored, manifest.shape, arithmetic),
-        )?;
+        for (part, graph) in
+            ["encoder", "decoder"].iter().zip(graph::record(&stored, manifest.shape, arithmetic))
+        {
+            storage::write(&folder.join(arithmetic.graph(part)), &graph)?;
+        }
     }
     for route in Route::ALL {
         types::write(&types::path(&folder.join(TYPES), route), &manifest, &weights.type_values(route)?)?;
@@ -82,20 +87,24 @@ fn scale_name(matrix: &str) -> String {
     format!("{matrix}.scale")
 }
 
-/// A matrix becomes int8 `[in, out]` with a scale for each output.
-fn quantise(name: &str, tensor: &Tensor) -> Vec<(String, Tensor)> {
-    if tensor.dim() == 1 {
+/// A matrix becomes `[in, out]`, from -127 to 127, with a scale for each output.
+fn quantise(name: &str, tensor: &Tensor, kind: Kind) -> Vec<(String, Tensor)> {
+    if tensor.dim() != 2 {
         return vec![(name.into(), tensor.shallow_clone())];
     }
     if name.contains("embed_positions") {
         return vec![(name.into(), tensor.to_kind(Kind::Half))];
     }
     let scale = tensor.abs().amax(1, false).clamp_min(1e-12) / 127.0;
-    vec![(name.into(), (tensor.tr() / &scale).round().to_kind(Kind::Int8)), (scale_name(name), scale)]
+    let scaled = tensor.tr() / &scale;
+    vec![
+        (name.into(), if kind == Kind::Int8 { scaled.round() } else { scaled }.to_kind(kind)),
+        (scale_name(name), scale),
+    ]
 }
 
 /// Where each tensor lies in a safetensors file, which ONNX can then use as external data.
-fn locate(file: &str, bytes: &[u8]) -> Result<graph::Stored> {
+fn locate(file: &str, bytes: &[u8]) -> Result<recorder::Stored> {
     let (header_bytes, header) = SafeTensors::read_metadata(bytes)?;
     let located = header.tensors().into_iter().map(|(name, info)| {
         let (start, end) = info.data_offsets;

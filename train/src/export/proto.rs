@@ -63,6 +63,8 @@ pub struct Attribute {
     f: Option<f32>,
     #[prost(int64, optional, tag = 3)]
     i: Option<i64>,
+    #[prost(string, tag = 4)]
+    s: String,
     #[prost(int64, repeated, tag = 8)]
     ints: Vec<i64>,
     #[prost(int32, tag = 20)]
@@ -121,6 +123,10 @@ impl Attribute {
 
     pub fn int(name: &str, value: i64) -> Self {
         Self { name: name.into(), i: Some(value), kind: 2, ..Self::default() }
+    }
+
+    pub fn text(name: &str, value: &str) -> Self {
+        Self { name: name.into(), s: value.into(), kind: 3, ..Self::default() }
     }
 
     pub fn ints(name: &str, values: &[i64]) -> Self {

@@ -6,7 +6,7 @@ use tch::{Kind, Tensor};
 use crate::weights::Tensors;
 
 const BETAS: (f64, f64) = (0.9, 0.99);
-const EPSILON: f64 = 1e-8;
+const EPSILON: f64 = 1e-9;
 
 /// Each trained tensor's two moments, as `first.NAME` and `second.NAME`.
 #[derive(Default)]
@@ -24,13 +24,17 @@ impl Adam {
         step: usize,
         rate: impl Fn(&str) -> f64,
     ) {
-        loss.backward();
+        let trained: Vec<&Tensor> = working.values().filter(|copy| copy.requires_grad()).collect();
+        let gradients = Tensor::run_backward(&[loss], &trained, false, false);
         let _no_grad = tch::no_grad_guard();
+        // Every batch pulls equally hard, so that no single one can throw the run off.
+        let norms: Vec<Tensor> = gradients.iter().map(Tensor::norm).collect();
+        let norm = Tensor::stack(&norms, 0).to_kind(Kind::Float).norm().clamp_min(1.0).view([1]);
         let corrections = [BETAS.0, BETAS.1].map(|beta| 1.0 - beta.powi(step as i32));
-        for ((name, weight), copy) in
-            weights.iter_mut().zip(working.values_mut()).filter(|(_, copy)| copy.requires_grad())
-        {
-            let gradient = copy.grad().to_kind(Kind::Float);
+        let pairs = weights.iter_mut().zip(working.values_mut()).filter(|(_, copy)| copy.requires_grad());
+        for (((name, weight), copy), gradient) in pairs.zip(gradients) {
+            // Dividing by an fp32 tensor also widens the gradient.
+            let gradient = gradient / &norm;
             let mut moment = |order: &str| {
                 self.moments
                     .entry(format!("{order}.{name}"))
@@ -43,7 +47,6 @@ impl Adam {
             divisor += EPSILON;
             divisor *= -corrections[0] / corrections[1].sqrt() / rate(name);
             copy.copy_(&weight.addcdiv_(&first, &divisor));
-            copy.zero_grad();
         }
     }
 }

@@ -10,7 +10,7 @@ use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
-use super::{Position, Recipe, Run};
+use super::{Position, Progress, Recipe, Run};
 use crate::weights::{self, Tensors, Weights};
 
 const FORMAT: u32 = 1;
@@ -30,12 +30,12 @@ pub fn save(run: &Run, path: &Path) -> Result<()> {
     let Weights { tensors, pieces, manifest } = &run.weights;
     let state = State {
         format: FORMAT,
-        recipe: run.recipe.clone(),
-        position: run.position,
+        recipe: run.progress.recipe.clone(),
+        position: run.progress.position,
         manifest: manifest.clone(),
         pieces: pieces.clone(),
     };
-    let moments = run.adam.moments.iter().map(|(name, tensor)| (format!("{MOMENT}{name}"), tensor));
+    let moments = run.progress.adam.moments.iter().map(|(name, tensor)| (format!("{MOMENT}{name}"), tensor));
     let all = tensors.iter().map(|(name, tensor)| (name.clone(), tensor)).chain(moments);
     storage::write(
         path,
@@ -43,9 +43,9 @@ pub fn save(run: &Run, path: &Path) -> Result<()> {
     )
 }
 
-pub fn load(path: &Path) -> Result<Run> {
+pub fn load(path: &Path) -> Result<(Weights, Progress)> {
     let bytes = storage::read(path)?;
-    let parse = || -> Result<Run> {
+    let parse = || -> Result<(Weights, Progress)> {
         let header = SafeTensors::read_metadata(&bytes)?.1;
         let state = header
             .metadata()
@@ -60,7 +60,7 @@ pub fn load(path: &Path) -> Result<Run> {
                 None => tensors.insert(name, tensor),
             };
         }
-        Ok(Run { weights: Weights { tensors, pieces, manifest }, recipe, position, adam })
+        Ok((Weights { tensors, pieces, manifest }, Progress { recipe, position, adam }))
     };
     parse().with_context(|| format!("cannot resume from {}", path.display()))
 }

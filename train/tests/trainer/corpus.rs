@@ -43,27 +43,35 @@ fn repositories_are_capped_held_out_whole_and_not_repeated() {
 }
 
 #[test]
-fn pull_requests_come_from_merges_and_squashes() {
+fn pull_requests_come_from_merges_and_squashes_unless_they_are_withheld() {
     let sandbox = farm(1);
     sandbox.ok("git checkout -qb side");
     sandbox.commit("gate.py", "open\n", "Open the gate");
     sandbox.commit("gate.py", "shut\n", "Shut the gate");
-    sandbox.ok("git checkout -q main && git merge -q --no-ff side -m 'Merge pull request #3 from a/side' -m 'Add a gate'");
-    sandbox.commit("pen.py", "pen\n", "Add a pen (#4)\n\n* Build the pen\n\n* Paint the pen\n");
-    let description = "The hens get wet whenever it rains, so this puts a roof over all of their pen.";
+    sandbox.ok("git checkout -q main && git merge -q --no-ff side -m 'Merge pull request #3 from a/side' -m 'Open and shut a gate'");
+    sandbox.commit("pen.py", "pen\n", "Build a red pen (#4)\n\n* Build the pen\n\n* Paint it red\n");
+    let description = "The hens get wet whenever it rains, so this puts a roof over all of their pen, and over the yard next to it.";
     sandbox.commit(
         "roof.py",
         "roof\n",
-        &format!("Add a roof (#5)\n\n{description}\n\nSigned-off-by: Test <test@example.com>\n"),
+        &format!("Roof the pen (#5)\n\n{description}\n\nSigned-off-by: Test <test@example.com>\n"),
     );
 
     let examples = mined(&sandbox, ".", false);
     let request = |title: &str| {
-        examples.iter().find(|example| example.subject == title).unwrap().pull_request.clone().unwrap()
+        examples
+            .iter()
+            .filter(|example| example.subject == title)
+            .find_map(|example| example.pull_request.clone())
+            .unwrap()
     };
-    assert_eq!(request("Add a gate").commits, ["Open the gate", "Shut the gate"]);
-    assert_eq!(request("Add a pen").commits, ["Build the pen", "Paint the pen"]);
-    assert_eq!(request("Add a roof").description, description);
+    assert_eq!(request("Open and shut a gate").commits, ["Open the gate", "Shut the gate"]);
+    assert_eq!(request("Build a red pen").commits, ["Build the pen", "Paint it red"]);
+    assert_eq!(request("Roof the pen").description, description);
+
+    std::fs::write(sandbox.home.path().join("rows"), "source,result\nx,[{'gold': 'roof the pen'}]\n")
+        .unwrap();
+    assert!(!subjects(&mined(&sandbox, ". --withhold ../rows", false)).contains(&"Roof the pen"));
 }
 
 #[test]

@@ -1,11 +1,13 @@
 use std::path::Path;
 
+use clap::Parser;
 use gitmsg::input::Input;
 use gitmsg::model::{Arithmetic, Model, TYPES, types};
 use gitmsg::route::Route;
 use gitmsg::runtime::{Device, Engine, Workload};
 use gitmsg::vocabulary::{DECODER_START, FIRST_PLACEHOLDER, Token};
 use gitmsg_train::data::Encoded;
+use gitmsg_train::options::Options;
 use gitmsg_train::weights::type_name;
 use gitmsg_train::{base, export, torch};
 use tch::Tensor;
@@ -17,13 +19,19 @@ const STEPS: usize = 6;
 /// The tiny model keeps only the special tokens and the bytes.
 const TOKENS: Token = 323;
 
-/// A random model whose types all differ.
-fn exported(folder: &Path) -> Model {
+const GRUS: [&str; 2] = ["--width 16 --depth 1", "--width 16 --depth 3 --residual --copying"];
+
+/// A random model whose types all differ: a BART, or a GRU with these options.
+fn exported(folder: &Path, gru: Option<&str>) -> Model {
     assert!(RUNTIME.is_file());
     // SAFETY: the other tests reach the environment only through the standard library's lock.
     unsafe { gitmsg::runtime::disable_telemetry() };
     write_base(&folder.join("base"));
-    let mut weights = base::load(folder.join("base").to_str().unwrap(), &[], 64).unwrap();
+    let mut weights = match gru {
+        Some(options) => Options::parse_from(["train"].into_iter().chain(options.split(' '))).gru.create(&[]),
+        None => base::load(folder.join("base").to_str().unwrap(), &[]),
+    }
+    .unwrap();
     let mut rng = fastrand::Rng::with_seed(3);
     for route in Route::ALL {
         let tensor = weights.tensors.get_mut(&type_name(route)).unwrap();
@@ -52,67 +60,66 @@ fn gap(ours: &[f32], shape: &[i64], theirs: &Tensor) -> f64 {
     (Tensor::from_slice(ours).view(shape) - theirs).abs().max().double_value(&[])
 }
 
+/// Runs each input with its own beams through ONNX Runtime, all at once, and compares with libtorch.
+fn compare(model: &Model, arithmetic: Arithmetic, inputs: &[Input], beams: usize, tolerance: f64) {
+    let case = format!("{:?}, {arithmetic:?}, {} tokens", model.manifest.shape, inputs[0].tokens.len());
+    let mut engine = Engine::load(model, Device::Cpu, arithmetic, Workload::ONE).unwrap();
+    let mut rng = fastrand::Rng::with_seed(5);
+    let rows = inputs.len() * beams;
+    let batch: Vec<Encoded> =
+        (0..rows).map(|row| Encoded::new(inputs[row / beams].clone(), tokens(&mut rng, STEPS))).collect();
+    let tensors = export::read(model).unwrap().tensors;
+    let expected = torch::log_probabilities(&tensors, model.manifest.shape, &Vec::from_iter(&batch), 0.0);
+    let expected = expected.narrow(1, 0, STEPS as i64);
+
+    let firsts: Vec<usize> = (0..rows).map(|row| row / beams).collect();
+    let read: Vec<Token> =
+        batch.iter().flat_map(|row| [&DECODER_START, &row.target[..STEPS - 1]].concat()).collect();
+    let whole = engine.encode(model, inputs).unwrap().step(&firsts, &read).unwrap();
+    let whole: Vec<f32> =
+        whole.chunks(whole.len() / rows).flat_map(|row| &row[TOKENS as usize..]).copied().collect();
+    assert!(gap(&whole, &expected.size(), &expected) < tolerance, "uncached, {case}");
+
+    // The beams change rows at every step, as they do in a search.
+    let turned = |by: usize| Vec::from_iter((0..rows).map(|row| row / beams * beams + (row + by) % beams));
+    let mut decoder = engine.encode(model, inputs).unwrap();
+    decoder.step(&Vec::from_iter(0..inputs.len()), &DECODER_START.repeat(inputs.len())).unwrap();
+    for step in 1..STEPS {
+        let parents = if step == 1 { firsts.clone() } else { turned(1) };
+        let last: Vec<Token> = turned(step).iter().map(|&beam| batch[beam].target[step - 1]).collect();
+        let next = decoder.step(&parents, &last).unwrap();
+        let wanted: Vec<Tensor> =
+            turned(step).iter().map(|&beam| expected.get(beam as i64).get(step as i64)).collect();
+        let wanted = Tensor::stack(&wanted, 0);
+        assert!(gap(&next, &wanted.size(), &wanted) < tolerance, "cached step {step}, {case}");
+    }
+}
+
 #[test]
 fn onnx_runtime_agrees_with_the_trainer() {
-    let folder = tempfile::tempdir().unwrap();
-    let model = exported(folder.path());
-    let weights = export::read(&model).unwrap();
-    let mut rng = fastrand::Rng::with_seed(5);
     let mixed = [Some(Route::Go), None, Some(Route::Java), Some(Route::Other)];
-    for (arithmetic, tolerance) in [(Arithmetic::Float, 1e-4), (Arithmetic::Integer, 0.08)] {
-        let mut engine = Engine::load(&model, Device::Cpu, arithmetic, Workload::One).unwrap();
-        for (length, beams, routes) in
-            [(1, 1, &[None][..]), (13, 3, &[Some(Route::Rust)]), (200, 5, &mixed), (512, 2, &mixed[1..])]
-        {
-            let input = input(length, routes);
-            let targets: Vec<Vec<Token>> = (0..beams).map(|_| tokens(&mut rng, STEPS)).collect();
-            let batch: Vec<Encoded> = targets
-                .iter()
-                .map(|target| Encoded { input: input.clone(), target: target.clone() })
-                .collect();
-            let expected = torch::log_probabilities(&weights.tensors, model.manifest.shape, &batch).narrow(
-                1,
-                0,
-                STEPS as i64,
-            );
-            let case = format!("{arithmetic:?}, {length} tokens, {beams} beams");
-
-            let read: Vec<Token> =
-                targets.iter().flat_map(|target| [&DECODER_START, &target[..STEPS - 1]].concat()).collect();
-            let whole = engine.encode(&model, &input).unwrap().step(&vec![0; beams], &read).unwrap();
-            let whole: Vec<f32> =
-                whole.chunks(whole.len() / beams).flat_map(|row| &row[TOKENS as usize..]).copied().collect();
-            assert!(gap(&whole, &expected.size(), &expected) < tolerance, "uncached, {case}");
-
-            // The beams change rows at every step, as they do in a search.
-            let mut decoder = engine.encode(&model, &input).unwrap();
-            decoder.step(&[0], &DECODER_START).unwrap();
-            for step in 1..STEPS {
-                let order: Vec<usize> = (0..beams).map(|row| (row + step) % beams).collect();
-                let parents: Vec<usize> =
-                    (0..beams).map(|row| if step == 1 { 0 } else { (row + 1) % beams }).collect();
-                let next = decoder
-                    .step(&parents, &order.iter().map(|&beam| targets[beam][step - 1]).collect::<Vec<_>>())
-                    .unwrap();
-                let rows = Tensor::stack(
-                    &order.iter().map(|&beam| expected.get(beam as i64).get(step as i64)).collect::<Vec<_>>(),
-                    0,
-                );
-                assert!(gap(&next, &rows.size(), &rows) < tolerance, "cached step {step}, {case}");
-            }
+    let inputs =
+        [input(1, &[None]), input(13, &[Some(Route::Rust)]), input(200, &mixed), input(512, &mixed[1..])];
+    for gru in GRUS.map(Some).into_iter().chain([None]) {
+        let folder = tempfile::tempdir().unwrap();
+        let model = exported(folder.path(), gru);
+        for (input, beams) in inputs.chunks(1).zip([1, 3, 5, 2]) {
+            compare(&model, Arithmetic::Integer, input, beams, 0.08);
         }
+        compare(&model, Arithmetic::Float, &inputs, 3, 1e-4);
     }
 }
 
 #[test]
 fn swapping_a_types_weights_changes_that_type_and_no_other() {
     let folder = tempfile::tempdir().unwrap();
-    let model = exported(folder.path());
-    let mut engine = Engine::load(&model, Device::Cpu, Arithmetic::Integer, Workload::Many).unwrap();
+    let model = exported(folder.path(), None);
+    let mut engine =
+        Engine::load(&model, Device::Cpu, Arithmetic::Integer, Workload { drafts: 100 }).unwrap();
     let mut outputs = || {
         Route::ALL.map(|route| {
             engine
-                .encode(&model, &input(20, &[Some(route), None]))
+                .encode(&model, &[input(20, &[Some(route), None])])
                 .unwrap()
                 .step(&[0], &DECODER_START)
                 .unwrap()
@@ -136,7 +143,7 @@ fn swapping_a_types_weights_changes_that_type_and_no_other() {
 #[test]
 fn a_model_read_back_exports_as_the_same_model() {
     let folder = tempfile::tempdir().unwrap();
-    let model = exported(folder.path());
+    let model = exported(folder.path(), None);
     let again = folder.path().join("again");
     export::write(&export::read(&model).unwrap(), &[], &again).unwrap();
     assert_eq!(Model::open(&again).unwrap().manifest, model.manifest);

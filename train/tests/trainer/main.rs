@@ -4,6 +4,7 @@ mod adapt;
 mod corpus;
 mod export;
 mod fixtures;
+mod reference;
 #[allow(dead_code, reason = "shared with gitmsg's own tests")]
 #[path = "../../../tests/cli/sandbox.rs"]
 mod sandbox;

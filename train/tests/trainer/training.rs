@@ -58,3 +58,34 @@ fn a_base_model_is_fetched_by_name_and_validation_is_reported() {
     let log = sandbox.ok(&format!("XDG_CACHE_HOME=~/cache HF_ENDPOINT=http://{address} gitmsg train . ../second --base test/tiny --steps 2 2>&1"));
     assert!(log.contains("validation loss") && log.contains("wrote the model"), "{log}");
 }
+
+#[test]
+fn a_tiny_gru_is_trained_on_aligned_files_and_drafts_through_the_hook() {
+    for options in ["--vocabulary word --depth 1", "--vocabulary bpe --residual --copying"] {
+        let sandbox = farm(1);
+        sandbox.write_aligned();
+        let train =
+            "gitmsg train --arch gru --data data --without history --width 32 --batch 4 --learning-rate 0.01";
+        sandbox.ok(&format!("{train} {options} --steps 200 --work ../work --out ../model"));
+        sandbox.ok("git commit -qm 'Add data' && git config gitmsg.model ../model && git config gitmsg.timeout 60000");
+        let written =
+            sandbox.ok("gitmsg eval --data data --system model --no-rules --out ../out >&2 && cat ../out");
+        assert_eq!(written, sandbox.ok("cat data/test.msg"));
+        let drafted = sandbox.ok(
+            "gitmsg install >&2 && echo 'feed(pigs)' >> farm.py && git commit -qa && git log -1 --format=%s",
+        );
+        assert!(drafted.starts_with("Feed the"), "{drafted}");
+    }
+}
+
+#[test]
+fn a_packed_run_equals_a_direct_one_and_an_earlier_format_is_renewed() {
+    let sandbox = farm(12);
+    sandbox.ok("gitmsg train . --base ../base --work ../mine --input-tokens 96 --pack ../pack");
+    sandbox.ok("gitmsg train --packed ../pack --work ../a --steps 3 --dropout 0.1 --out ../one");
+    sandbox.ok("gitmsg train . --from ../pack --input-tokens 96 --work ../b --steps 3 --dropout 0.1 --out ../two && diff -r ../one ../two");
+
+    sandbox.ok("sed -i.old -e 's/\"format\": 2/\"format\": 1/' -e /architecture/d ../two/manifest.json && rm ../two/*.old ../two/*.onnx");
+    let error = sandbox.fails("echo pen > pen && git add . && GITMSG_MODEL=../two gitmsg suggest");
+    sandbox.ok(&format!("{} && diff -r ../one ../two", error.split('`').nth(1).unwrap()));
+}

@@ -8,13 +8,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::{NAME, exists, global, write_script};
 use crate::git::{self, Repo};
-use crate::storage;
-use crate::text::lossy;
+use crate::text::{lossy, quoted};
 
-const NAME: &str = "prepare-commit-msg";
 const SCRIPT: &str = include_str!("../../hooks/prepare-commit-msg");
-const SIGN: &str = "# Written by `gitmsg install`";
+const SIGN: &str = "# Written by `gitmsg install`;";
+
+/// Where git looks for this repository's hooks.
+pub fn folder() -> Result<PathBuf> {
+    let answer = git::run(&["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?;
+    let folder = Path::new(OsStr::from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer)));
+    Ok(folder.canonicalize().unwrap_or_else(|_| folder.to_owned()))
+}
 
 pub struct Hook {
     pub path: PathBuf,
@@ -26,16 +32,32 @@ pub struct Hook {
 impl Hook {
     /// The place where git looks, if that belongs to this repository alone.
     pub fn locate(repo: &Repo) -> Result<Self> {
-        let answer = git::run(&["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?;
-        let folder = Path::new(OsStr::from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer)));
-        let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let (folder, own) = (folder()?, repo.common_dir().canonicalize()?);
+        // gitmsg's global hooks run the repository's own.
+        if global::own_folder()?.canonicalize().is_ok_and(|global| global == folder) {
+            return Ok(Self::within(&own.join("hooks")));
+        }
         ensure!(
-            folder.starts_with(repo.common_dir().canonicalize()?),
-            "git takes hooks from {}, which others may share, so gitmsg leaves it alone; \
-             add this line to the {NAME} hook that it runs: gitmsg hook \"$@\" || true",
+            folder.starts_with(own),
+            "git takes hooks from {}, which others may share; run `gitmsg install --team` if this repository \
+             tracks that folder, or `gitmsg install --global` if your global git config names it",
             folder.display()
         );
-        Ok(Self { path: folder.join(NAME), kept: folder.with_added_extension("before-gitmsg").join(NAME) })
+        Ok(Self::within(&folder))
+    }
+
+    pub fn within(folder: &Path) -> Self {
+        Self { path: folder.join(NAME), kept: folder.with_added_extension("before-gitmsg").join(NAME) }
+    }
+
+    /// Whether git can run a hook here at all.
+    pub fn is_executable(&self) -> bool {
+        self.path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+    }
+
+    /// Whether the hook, gitmsg's own or one written by hand, calls gitmsg.
+    pub fn runs_gitmsg(&self) -> bool {
+        self.is_executable() && fs::read(&self.path).is_ok_and(|script| lossy(&script).contains("gitmsg"))
     }
 
     fn is_ours(&self) -> bool {
@@ -48,8 +70,7 @@ impl Hook {
             self.set_aside().with_context(|| format!("cannot keep the hook at {}", self.path.display()))?;
         }
         let program = program.to_str().context("the path of gitmsg is not UTF-8")?;
-        storage::write(&self.path, SCRIPT.replace("@GITMSG@", &program.replace('\'', r"'\''")).as_bytes())?;
-        fs::set_permissions(&self.path, fs::Permissions::from_mode(0o755))?;
+        write_script(&self.path, &SCRIPT.replace("@GITMSG@", &quoted(program)))?;
         Ok(exists(&self.kept))
     }
 
@@ -97,11 +118,6 @@ impl Hook {
         restore().with_context(|| format!("cannot restore {}", self.path.display()))?;
         Ok(true)
     }
-}
-
-/// True for a dangling link too.
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
 }
 
 fn parent(hook: &Path) -> &Path {

@@ -1,0 +1,100 @@
+//! The list under a subject: a line for each part of a change, drafted from that part alone.
+
+use anyhow::Result;
+
+use super::{Brief, Drafter, Search};
+use crate::change::{Change, FileChange, split_path};
+use crate::route::Role;
+use crate::settings::Settings;
+use crate::style::Form;
+use crate::subject::split_prefix;
+use crate::text::{overlap, words};
+
+const MOST_PARTS: usize = 6;
+/// A change of fewer lines and files than these is small, and its subject says it all.
+const LEAST_LINES: usize = 20;
+const LEAST_FILES: usize = 4;
+const WIDTH: usize = 72;
+const BULLET: &str = "- ";
+/// A line that overlaps this much with one above it is a repeat.
+const ALIKE: f32 = 0.7;
+const CHOICES: usize = 3;
+
+impl Drafter {
+    /// No lines for a small change, and otherwise at least two.
+    pub fn body(&mut self, change: &Change, subject: &str) -> Result<Vec<String>> {
+        let settings =
+            Settings { style: Form::Plain, max_length: WIDTH - BULLET.len(), ..Settings::default() };
+        let brief = |files: Vec<FileChange>| {
+            let mut brief = Brief::new(Change { files, unlisted: 0 }, &[], None, &settings);
+            brief.style.make_list_item();
+            brief
+        };
+        let briefs: Vec<Brief> = parts(change).into_iter().map(brief).collect();
+        let search = Search { beams: CHOICES + 1, ..self.search };
+        let usual = std::mem::replace(&mut self.search, search);
+        let drafts = self.draft_all(&briefs, CHOICES, || ());
+        self.search = usual;
+
+        let (mut said, mut lines) = (vec![words(split_prefix(subject).1)], Vec::new());
+        for drafts in drafts? {
+            let is_new =
+                |line: &&super::Draft| said.iter().all(|other| overlap(other, &words(&line.subject)) < ALIKE);
+            if let Some(draft) = drafts.iter().find(is_new) {
+                said.push(words(&draft.subject));
+                lines.push(format!("{BULLET}{}", draft.subject));
+            }
+        }
+        Ok(if lines.len() < 2 { Vec::new() } else { lines })
+    }
+}
+
+/// Each file alone, or else by ever wider folders, until the parts are few. Most important first.
+fn parts(change: &Change) -> Vec<Vec<FileChange>> {
+    let files: Vec<&FileChange> = change.files.iter().filter(|file| file.role() != Role::Generated).collect();
+    if files.len() < 2 || (change.lines() < LEAST_LINES && files.len() < LEAST_FILES) {
+        return Vec::new();
+    }
+    let depth = files.iter().map(|file| file.path.split('/').count()).max().unwrap_or(0);
+    let mut parts: Vec<Vec<&FileChange>> = Vec::new();
+    for depth in (0..=depth).rev() {
+        let key = |file: &FileChange| {
+            let is_few = files.len() <= MOST_PARTS;
+            let place = if is_few { file.path.as_str() } else { split_path(&file.path).0 };
+            (file.role(), file.route(), place.split('/').take(depth).collect::<Vec<_>>().join("/"))
+        };
+        parts.clear();
+        for file in &files {
+            match parts.iter_mut().find(|part| key(part[0]) == key(file)) {
+                Some(part) => part.push(file),
+                None => parts.push(vec![file]),
+            }
+        }
+        if parts.len() <= MOST_PARTS {
+            break;
+        }
+    }
+    // Files of one folder and type that are all of the change still differ from each other.
+    if parts.len() == 1 {
+        parts = files.iter().map(|&file| vec![file]).collect();
+    }
+    parts.into_iter().take(MOST_PARTS).map(|part| part.into_iter().cloned().collect()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::edited;
+
+    fn sizes(paths: &str) -> Vec<usize> {
+        let files = paths.split(' ').flat_map(|path| edited(path, "a", "b").files).collect();
+        parts(&Change { files, unlisted: 0 }).iter().map(Vec::len).collect()
+    }
+
+    #[test]
+    fn many_files_are_grouped_and_a_small_change_has_no_parts() {
+        assert!(sizes("a.py b.md x.lock y.lock").is_empty());
+        assert_eq!(sizes("a.py b.py c.md d.go"), [1; 4]);
+        assert_eq!(sizes("a/1.py a/2.py a/3.py b/4.py b/5.py tests/6.py 7.md"), [3, 2, 1, 1]);
+    }
+}

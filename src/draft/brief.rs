@@ -1,0 +1,95 @@
+//! All that is known before a commit is made or a pull request opened.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use crate::change::Change;
+use crate::git::{Commit, Repo};
+use crate::grounding::Evidence;
+use crate::history::{Earlier, History};
+use crate::input::Input;
+use crate::model::Model;
+use crate::pull_request::PullRequest;
+use crate::settings::Settings;
+use crate::stages::timed;
+use crate::style::{Form, Style};
+use crate::subject::split_prefix;
+use crate::text::words;
+
+#[derive(Clone)]
+pub struct Brief {
+    pub change: Change,
+    pub history: History,
+    pub style: Style,
+    /// Present when the draft is a pull request's title.
+    pub request: Option<PullRequest>,
+    /// The user's own first words, which every draft starts with.
+    pub typed: String,
+    /// Whether style and grounding are enforced. Published benchmarks enforce neither.
+    pub has_rules: bool,
+    /// Related subjects that were written only once, and so describe some other change.
+    pub(super) taken: Vec<Vec<String>>,
+}
+
+impl Brief {
+    pub fn new(change: Change, earlier: &[Rc<Earlier>], branch: Option<&str>, settings: &Settings) -> Self {
+        let style = Style::learn(earlier, &change, branch, settings);
+        let mut history = History::of(&change, earlier);
+        let related = history.subjects.iter().map(|precedent| &precedent.subject);
+        let is_unique = |subject: &&String| {
+            earlier.iter().filter(|commit| commit.subject.eq_ignore_ascii_case(subject)).count() == 1
+        };
+        let taken = related.filter(is_unique).map(|subject| words(subject)).collect();
+        if style.form == Form::Plain {
+            // The model would copy a prefix that it is then not allowed to write.
+            history.prefixes.clear();
+            history
+                .subjects
+                .iter_mut()
+                .for_each(|precedent| precedent.subject = split_prefix(&precedent.subject).1.to_owned());
+        }
+        Self { change, history, style, request: None, typed: String::new(), has_rules: true, taken }
+    }
+
+    /// The brief for the title of `request`. If that says nothing, the change has to speak.
+    pub fn titling(self, request: PullRequest) -> Self {
+        let has_text = request.texts().any(|text| !text.is_empty());
+        Self { request: has_text.then_some(request), ..self }
+    }
+
+    /// For the index as a commit on top of `parent`. `None` if that would change nothing.
+    pub fn staged(repo: &Repo, parent: Option<Rc<Commit>>, settings: &Settings) -> Result<Option<Self>> {
+        let change = timed("diff", || repo.staged(parent.as_deref(), &settings.exclude))?;
+        let has_files = !change.files.is_empty();
+        let brief = || Self::new(change, &repo.earlier(parent), repo.branch().as_deref(), settings);
+        Ok(has_files.then(|| timed("history", brief)))
+    }
+
+    /// What was known just before `commit`.
+    pub fn before(repo: &Repo, commit: &Commit, settings: &Settings) -> Result<Self> {
+        Ok(Self::new(repo.change(commit)?, &repo.earlier(repo.parent(commit, 0)), None, settings))
+    }
+
+    pub fn input(&self, model: &Model) -> Input {
+        model.reader().read(&self.change, &self.history, self.request.as_ref())
+    }
+
+    /// What was said about the change, beside the change itself.
+    pub(super) fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.request.iter().flat_map(PullRequest::texts).chain([self.typed.as_str()])
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        let mut evidence = Evidence::of(&self.change);
+        self.remarks().for_each(|text| evidence.extend(text));
+        evidence
+    }
+
+    /// Whether the model has anything to read beyond paths.
+    pub fn has_text(&self) -> bool {
+        let mut hunks = self.change.files.iter().flat_map(|file| &file.hunks);
+        self.remarks().any(|text| !text.is_empty())
+            || hunks.any(|hunk| !hunk.added.is_empty() || !hunk.removed.is_empty())
+    }
+}

@@ -1,0 +1,121 @@
+//! Replays commits, each with only what was known before it, and scores the drafts.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::nngen::Index;
+use super::{System, template};
+use crate::change::Change;
+use crate::draft::{Brief, Drafter};
+use crate::git::{Commit, Repo};
+use crate::settings::Settings;
+use crate::subject::split_prefix;
+use crate::text::names;
+
+const DRAFTS: usize = 5;
+/// How many commits are read before any is drafted, so that a GPU gets them in batches.
+const READ_AHEAD: usize = 256;
+/// How many earlier commits NNGen searches.
+const POOL: usize = 1000;
+
+/// One system's drafts for one commit.
+#[derive(Serialize)]
+pub struct Row {
+    pub repository: String,
+    pub commit: String,
+    pub system: System,
+    pub file_type: &'static str,
+    pub lines: usize,
+    pub reference: String,
+    pub drafts: Vec<String>,
+    /// Whether the first draft has an identifier, file name or number that the change lacks.
+    pub invented: bool,
+}
+
+pub struct Replay<'a> {
+    pub repo: &'a Repo,
+    pub settings: &'a Settings,
+    pub systems: &'a [System],
+}
+
+/// The commits that a person described, newest first.
+pub fn newest(repo: &Repo) -> impl Iterator<Item = Rc<Commit>> {
+    repo.log(repo.head()).filter(|commit| commit.description().is_some())
+}
+
+impl Replay<'_> {
+    /// Calls `tick` after each of the model's drafts. Only `System::Model` needs the drafter.
+    pub fn run(
+        &self,
+        commits: &[Rc<Commit>],
+        mut drafter: Option<&mut Drafter>,
+        tick: impl Fn(),
+    ) -> Result<Vec<Row>> {
+        let (mut rows, mut neighbours, repository) = (Vec::new(), Neighbours::default(), self.repo.name());
+        for commits in commits.chunks(READ_AHEAD) {
+            let briefs = commits.iter().map(|commit| Brief::before(self.repo, commit, self.settings));
+            let briefs = briefs.collect::<Result<Vec<_>>>()?;
+            let mut drafted = vec![Vec::new(); briefs.len()];
+            if self.systems.contains(&System::Model) {
+                drafted = drafter
+                    .as_deref_mut()
+                    .context("no model is loaded")?
+                    .draft_all(&briefs, DRAFTS, &tick)?;
+            }
+            for ((commit, brief), drafted) in commits.iter().zip(&briefs).zip(drafted) {
+                let Some(lead) = brief.change.files.first() else { continue };
+                for &system in self.systems {
+                    let drafts = match system {
+                        System::Model => drafted.iter().map(|draft| draft.subject.clone()).collect(),
+                        System::Nngen => neighbours.drafts(self.repo, commit, &brief.change),
+                        System::Template => vec![template(&brief.change)],
+                    };
+                    rows.push(Row {
+                        repository: repository.clone(),
+                        commit: commit.id(),
+                        system,
+                        file_type: lead.route().name(),
+                        lines: brief.change.lines(),
+                        reference: crate::subject::clean(&commit.subject),
+                        invented: drafts
+                            .first()
+                            .is_some_and(|draft| brief.evidence().lacks(split_prefix(draft).1)),
+                        drafts,
+                    });
+                }
+            }
+        }
+        Ok(rows)
+    }
+}
+
+/// The commits that NNGen has read so far.
+#[derive(Default)]
+struct Neighbours {
+    index: Index,
+    numbers: FxHashMap<String, usize>,
+    subjects: Vec<String>,
+}
+
+impl Neighbours {
+    /// The subjects of the ancestors whose diffs are nearest.
+    fn drafts(&mut self, repo: &Repo, commit: &Commit, change: &Change) -> Vec<String> {
+        let words = |change| Change::texts(change).flat_map(names).map(|(_, word)| word);
+        let described = repo
+            .log(repo.parent(commit, 0))
+            .filter_map(|earlier| Some((repo.as_earlier(&earlier)?, earlier)));
+        let mut pool = Vec::new();
+        for (known, earlier) in described.take(POOL) {
+            pool.push(*self.numbers.entry(earlier.id()).or_insert_with(|| {
+                self.subjects.push(known.subject.clone());
+                let change = repo.change(&earlier).unwrap_or_default();
+                self.index.add(change.texts().flat_map(names).map(|(_, word)| word))
+            }));
+        }
+        let nearest = self.index.nearest(words(change), pool.into_iter());
+        nearest.into_iter().map(|(number, _)| self.subjects[number].clone()).collect()
+    }
+}

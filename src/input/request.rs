@@ -1,0 +1,57 @@
+//! The input for a pull request's title.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::writer::Writer;
+use super::{Input, Reader};
+use crate::change::Change;
+use crate::history::History;
+use crate::pull_request::PullRequest;
+use crate::text::stems;
+
+const SUBJECTS_SHOWN: usize = 2;
+const LINE_TOKENS: usize = 32;
+/// Paths say little that the commits do not.
+const PATH_TOKENS: usize = 40;
+
+pub fn write(reader: &Reader, request: &PullRequest, change: &Change, history: &History) -> Input {
+    let mut writer = Writer::new(reader, " pull request");
+    writer.history(history, SUBJECTS_SHOWN);
+    let headers = writer.headers(change, PATH_TOKENS.min(reader.limit / 8));
+    let for_paths: usize = headers.iter().map(|header| writer.count(header)).sum();
+    let description = format!("\n description {}", request.description);
+    let room = writer.room().saturating_sub(for_paths);
+
+    // History holds no issue titles to learn from, so they are read as the subjects that they resemble.
+    let lines: Vec<String> =
+        request.commits.iter().chain(&request.issues).map(|line| format!("\n commit {line}")).collect();
+    let mut left = room - writer.count(&description).min(room / 2);
+    let mut shown = ranked(request);
+    shown.retain(|&at| {
+        left.checked_sub(writer.count(&lines[at]).min(LINE_TOKENS)).inspect(|rest| left = *rest).is_some()
+    });
+    shown.sort_unstable();
+    shown.iter().for_each(|&at| writer.clipped(&lines[at], LINE_TOKENS));
+    if !request.description.is_empty() {
+        writer.clipped(&description, writer.room().saturating_sub(for_paths));
+    }
+    writer.files(change, &headers, &[], false);
+    writer.finish()
+}
+
+/// Indexes into the commits followed by the issues, the most telling first: the issues, the first
+/// commit, and then the commits that share most words with the rest of the branch.
+fn ranked(request: &PullRequest) -> Vec<usize> {
+    let distinct = |text: &str| stems(text).collect::<FxHashSet<u64>>();
+    let mut uses: FxHashMap<u64, usize> = FxHashMap::default();
+    request.texts().flat_map(distinct).for_each(|stem| *uses.entry(stem).or_default() += 1);
+    let mut order: Vec<usize> = (0..request.commits.len() + request.issues.len()).collect();
+    order.sort_by_cached_key(|&at| {
+        let shared = request.commits.get(at).filter(|_| at > 0).map_or(usize::MAX, |subject| {
+            let stems = distinct(subject);
+            100 * stems.iter().map(|stem| uses[stem] - 1).sum::<usize>() / (stems.len() + 2)
+        });
+        std::cmp::Reverse(shared)
+    });
+    order
+}

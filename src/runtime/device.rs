@@ -1,0 +1,84 @@
+//! Where drafts are computed, and where each device's build of ONNX Runtime lies.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use super::{Engine, VERSION, Workload};
+use crate::model::manifest::Architecture;
+use crate::model::{Arithmetic, Model};
+use crate::storage;
+
+/// Starting CUDA takes as long as the CPU needs for about this many drafts.
+const DRAFTS_WORTH_CUDA: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Cpu,
+    Cuda,
+}
+
+/// The device that the user asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Choice {
+    /// CUDA where it is set up and faster for the job
+    Auto,
+    Cpu,
+    Cuda,
+}
+
+impl Choice {
+    pub fn load(self, model: &Model, workload: Workload) -> Result<Engine> {
+        let on_cpu = || Engine::load(model, Device::Cpu, Arithmetic::Integer, workload);
+        let on_cuda = || {
+            let is_bart = model.manifest.shape.architecture == Architecture::Bart;
+            ensure!(is_bart, "a GRU model drafts only on the CPU; leave the device at auto");
+            Engine::load(model, Device::Cuda, Arithmetic::Float, workload)
+        };
+        match self {
+            Self::Cuda => on_cuda(),
+            Self::Auto if workload.drafts >= DRAFTS_WORTH_CUDA => on_cuda().or_else(|_| on_cpu()),
+            Self::Auto | Self::Cpu => on_cpu(),
+        }
+    }
+}
+
+impl Device {
+    pub(super) fn package(self) -> &'static str {
+        match self {
+            Self::Cpu => "onnxruntime",
+            Self::Cuda => "onnxruntime-gpu",
+        }
+    }
+
+    pub fn setup_command(self) -> &'static str {
+        match self {
+            Self::Cpu => "gitmsg setup",
+            Self::Cuda => "gitmsg setup --cuda",
+        }
+    }
+
+    pub(super) fn folder(self) -> Result<PathBuf> {
+        Ok(storage::data_dir()?.join(format!("{}-{VERSION}", self.package())))
+    }
+
+    /// Always absolute: a hook runs inside a repository, which must not supply a library.
+    pub fn library(self) -> Result<PathBuf> {
+        let name = if cfg!(target_os = "macos") {
+            format!("libonnxruntime.{VERSION}.dylib")
+        } else {
+            format!("libonnxruntime.so.{VERSION}")
+        };
+        let path = match std::env::var_os("GITMSG_RUNTIME") {
+            Some(path) => PathBuf::from(path),
+            None => self.folder()?.join(name),
+        };
+        ensure!(
+            path.is_absolute(),
+            "the path of ONNX Runtime must be absolute, and {} is not",
+            path.display()
+        );
+        Ok(path)
+    }
+}

@@ -1,0 +1,31 @@
+//! A corpus from a published data set. The nearest training rows stand in for history.
+
+use std::path::Path;
+
+use anyhow::Result;
+use gitmsg::eval::aligned::{self, Pair, Split, Training};
+use rayon::prelude::*;
+
+use super::{Corpus, Example};
+
+impl Corpus {
+    pub fn of_aligned(folder: &Path) -> Result<Self> {
+        let training = Training::read(folder)?;
+        let lines = |pairs: &[Pair], is_training: bool| -> Result<Vec<String>> {
+            let line = |(at, pair): (usize, &Pair)| {
+                Ok(serde_json::to_string(&Example {
+                    commit: (at + 1).to_string(),
+                    subject: aligned::closed_up(&pair.message),
+                    history: training.history(pair, is_training.then_some(at)),
+                    pull_request: None,
+                    change: pair.change()?,
+                })?)
+            };
+            pairs.par_iter().enumerate().map(line).collect()
+        };
+        let (mut corpus, name) = (Self::default(), folder.file_name().unwrap_or_default().display());
+        corpus.push(format!("{name}/train"), false, lines(&training.pairs, true)?);
+        corpus.push(format!("{name}/valid"), true, lines(&aligned::read(folder, Split::Valid)?, false)?);
+        Ok(corpus)
+    }
+}

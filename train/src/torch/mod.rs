@@ -1,0 +1,86 @@
+//! Computes a network on a batch with libtorch.
+
+mod backend;
+
+use gitmsg::model::manifest::{Architecture, Shape};
+use gitmsg::route::Route;
+use gitmsg::runtime::MASKED;
+use gitmsg::vocabulary::{DECODER_START, PAD, Token};
+use tch::{Device, Kind, Tensor};
+
+use crate::data::Encoded;
+use crate::network::{EMBEDDING, Memory, Network, Routing, Sequence};
+use crate::weights::{Tensors, type_name};
+use backend::Torch;
+
+/// Lengths are rounded up to this: oneDNN compiles a kernel for each new shape, and CUDA's attention
+/// wants its masks aligned.
+const LENGTH_STEP: usize = 8;
+
+/// The best device and the number type to compute in. Emulated bf16 is slower than fp32, and the
+/// fast GRU kernels have none.
+pub fn hardware(shape: Shape) -> (Device, Kind) {
+    let device = Device::cuda_if_available();
+    #[cfg(target_arch = "x86_64")]
+    let cpu_has_bf16 = std::arch::is_x86_feature_detected!("avx512bf16");
+    #[cfg(not(target_arch = "x86_64"))]
+    let cpu_has_bf16 = false;
+    let has_bf16 = (device.is_cuda() || cpu_has_bf16) && shape.architecture == Architecture::Bart;
+    (device, if has_bf16 { Kind::BFloat16 } else { Kind::Float })
+}
+
+/// Log-probabilities `[example, position, token]`, where position 0 predicts each target's first token.
+pub fn log_probabilities(tensors: &Tensors, shape: Shape, batch: &[&Encoded], dropout: f64) -> Tensor {
+    let (device, kind) = (tensors[EMBEDDING].device(), tensors[EMBEDDING].kind());
+    let number = |route: Option<Route>| route.map_or(-1, |route| route as i64);
+    // All copies to the device come first, since each waits for the work before it.
+    let tokens = padded(batch.iter().map(|example| wide(&example.tokens)), PAD.into(), device);
+    let routes = padded(batch.iter().map(|example| example.routes().map(number).collect()), -1, device);
+    let read =
+        |example: &&Encoded| wide(&[&DECODER_START, &example.target[..example.target.len() - 1]].concat());
+    let written = padded(batch.iter().map(read), PAD.into(), device);
+    let leads =
+        Tensor::from_slice(&Vec::from_iter(batch.iter().map(|example| number(example.lead)))).to(device);
+
+    let types = Tensor::cat(&Route::ALL.map(|route| &tensors[&type_name(route)]), 1);
+    let owners = Tensor::arange((Route::ALL.len() * shape.rank) as i64, (Kind::Int64, device))
+        .floor_divide_scalar(shape.rank as i64);
+    let sequence = |tokens: &Tensor, routes: Tensor, blocked: Tensor| Sequence {
+        positions: Tensor::arange(tokens.size()[1], (Kind::Int64, device)),
+        tokens: tokens.shallow_clone(),
+        routing: Routing {
+            types: types.shallow_clone(),
+            gates: routes.unsqueeze(-1).eq_tensor(&owners).to_kind(kind),
+        },
+        mask: Some(blocked.to_kind(kind) * f64::from(MASKED)),
+    };
+    let input = sequence(&tokens, routes, tokens.eq(i64::from(PAD)).unsqueeze(1).unsqueeze(1));
+    let future = Tensor::ones([written.size()[1]; 2], (Kind::Bool, device)).triu(1);
+    let output = sequence(&written, leads.unsqueeze(1), future);
+
+    let network = Network { backend: Torch { tensors, heads: shape.heads as i64, dropout }, shape };
+    let [values, state] = network.encode(&input);
+    let predicted = network.decode(&output, &state, &Memory { values, tokens, padding: input.mask }).0;
+    predicted.slice(1, DECODER_START.len() as i64 - 1, None, 1)
+}
+
+/// The summed negative log-likelihood of the targets.
+pub fn loss(tensors: &Tensors, shape: Shape, batch: &[&Encoded], dropout: f64) -> Tensor {
+    let targets =
+        padded(batch.iter().map(|example| wide(&example.target)), PAD.into(), tensors[EMBEDDING].device());
+    let predicted = log_probabilities(tensors, shape, batch, dropout);
+    let targets = targets.slice(1, 0, predicted.size()[1], 1);
+    let chosen = predicted.gather(2, &targets.unsqueeze(2), false).squeeze_dim(2);
+    -(chosen * targets.ne(i64::from(PAD))).sum(Kind::Float)
+}
+
+fn wide(tokens: &[Token]) -> Vec<i64> {
+    tokens.iter().map(|&token| token.into()).collect()
+}
+
+fn padded(rows: impl Iterator<Item = Vec<i64>>, filler: i64, device: Device) -> Tensor {
+    let mut rows: Vec<Vec<i64>> = rows.collect();
+    let length = rows.iter().map(Vec::len).max().unwrap_or(0).next_multiple_of(LENGTH_STEP);
+    rows.iter_mut().for_each(|row| row.resize(length, filler));
+    Tensor::from_slice(&rows.concat()).view([-1, length as i64]).to(device)
+}
