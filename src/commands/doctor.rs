@@ -163,7 +163,7 @@ impl Report {
             "a sample; with nothing staged the hook stays quiet"
         };
         let brief = staged.map_or_else(
-            || patch::parse(SAMPLE.as_bytes()).map(|change| Brief::new(change, &[], None, settings)),
+            || patch::parse(SAMPLE.as_bytes(), &[]).map(|change| Brief::new(change, &[], None, settings)),
             Ok,
         )?;
         let subject = drafter.draft(&brief, 1)?.remove(0).subject;

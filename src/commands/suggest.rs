@@ -87,7 +87,7 @@ impl Suggest {
             (None, Some(repo)) => Brief::staged(repo, repo.head(), settings)?.context(super::NOTHING_STAGED),
             (path, _) => {
                 let path = path.as_deref().context("there is no repository")?;
-                let change = patch::parse(&super::read_input(path)?)
+                let change = patch::parse(&super::read_input(path)?, &settings.exclude)
                     .with_context(|| format!("cannot use {}", path.display()))?;
                 let earlier = repo.map_or(Vec::new(), |repo| repo.earlier(repo.head()));
                 Ok(Brief::new(change, &earlier, repo.and_then(Repo::branch).as_deref(), settings))

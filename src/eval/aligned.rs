@@ -66,7 +66,7 @@ impl Pair {
     }
 
     pub fn change(&self) -> Result<Change> {
-        patch::change(&files(&self.diff).unwrap_or_default())
+        patch::change(&files(&self.diff).unwrap_or_default(), &[])
     }
 }
 

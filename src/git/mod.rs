@@ -108,7 +108,7 @@ impl Repo {
     }
 
     fn read(&self, entries: Vec<entries::Entry>, exclude: &[String]) -> Result<Change> {
-        let excluded = Pathspec::new(exclude).context("gitmsg.exclude is not a valid pathspec")?;
+        let is_excluded = matcher(exclude)?;
         let is_generated = |path: &str| {
             let attribute = |name: &str| {
                 AttrValue::from_string(
@@ -116,7 +116,7 @@ impl Repo {
                 )
             };
             let is_set = |name: &str| matches!(attribute(name), AttrValue::True | AttrValue::String("true"));
-            (!exclude.is_empty() && excluded.matches_path(Path::new(path), PathspecFlags::DEFAULT))
+            is_excluded(path)
                 || is_set("linguist-generated")
                 || is_set("linguist-vendored")
                 || attribute("diff") == AttrValue::False
@@ -130,6 +130,15 @@ impl Repo {
             .with_context(|| format!("cannot read commit {}", commit.id()))?;
         Ok(content::read(&Source::Objects(&self.git), entries, &|_| false))
     }
+}
+
+/// Tells whether a path is among those that the settings exclude.
+fn matcher(exclude: &[String]) -> Result<impl Fn(&str) -> bool> {
+    let pathspec = Pathspec::new(exclude).context("gitmsg.exclude is not a valid pathspec")?;
+    // An empty pathspec would match every path.
+    Ok(move |path: &str| {
+        !exclude.is_empty() && pathspec.matches_path(Path::new(path), PathspecFlags::DEFAULT)
+    })
 }
 
 /// Runs git itself, for the few things that libgit2 does not read. Exit code 1 means "none found".

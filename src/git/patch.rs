@@ -41,13 +41,13 @@ impl Patched {
 }
 
 /// Reads what `git diff`, `git show` or `git format-patch` wrote.
-pub fn parse(bytes: &[u8]) -> Result<Change> {
+pub fn parse(bytes: &[u8], exclude: &[String]) -> Result<Change> {
     let text: String =
         lossy(bytes).trim_start_matches('\u{feff}').lines().flat_map(|line| [line, "\n"]).collect();
     let files =
         files(&text).map_err(|error| anyhow!("it is not a patch in git's format: {}", error.message()))?;
     ensure!(!files.is_empty(), "the patch is empty");
-    change(&files)
+    change(&files, exclude)
 }
 
 fn files(text: &str) -> Result<Vec<Patched>, git2::Error> {
@@ -84,7 +84,7 @@ fn files(text: &str) -> Result<Vec<Patched>, git2::Error> {
     Ok(files)
 }
 
-pub fn change(files: &[Patched]) -> Result<Change> {
+pub fn change(files: &[Patched], exclude: &[String]) -> Result<Change> {
     let (mut entries, mut texts) = (Vec::new(), FxHashMap::default());
     for file in files {
         let mut side = |at: usize| -> Result<Option<Side>> {
@@ -99,7 +99,7 @@ pub fn change(files: &[Patched]) -> Result<Change> {
         let renamed_from = (old.is_some() && new.is_some() && from != to).then(|| from.clone());
         entries.push(Entry { path: if new.is_some() { to } else { from }, renamed_from, old, new });
     }
-    Ok(content::read(&Source::Fragments(&texts), entries, &|_| false))
+    Ok(content::read(&Source::Fragments(&texts), entries, &super::matcher(exclude)?))
 }
 
 #[cfg(test)]
@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn a_patch_reads_as_a_change_however_it_was_saved() {
-        let change = parse(PATCH.as_bytes()).unwrap();
+        let change = parse(PATCH.as_bytes(), &[]).unwrap();
         let hunk = &change.files[0].hunks[0];
         assert_eq!(
             (hunk.definition.as_str(), hunk.lines().collect()),
@@ -130,7 +130,10 @@ mod tests {
                 (Status::Renamed { from: "old.md".into() }, Content::Unchanged)
             ]
         );
-        assert_eq!(parse(format!("\u{feff}{}", PATCH.replace('\n', "\r\n")).as_bytes()).unwrap(), change);
+        assert_eq!(
+            parse(format!("\u{feff}{}", PATCH.replace('\n', "\r\n")).as_bytes(), &[]).unwrap(),
+            change
+        );
     }
 
     #[test]
@@ -139,7 +142,9 @@ mod tests {
             let at = seed as usize * 7 % PATCH.len();
             let damaged = format!("{}{}{}", &PATCH[..at], arbitrary(seed), &PATCH[at..]);
             assert!(
-                parse(damaged.as_bytes()).ok().is_none_or(|change| (1..=3).contains(&change.files.len()))
+                parse(damaged.as_bytes(), &[])
+                    .ok()
+                    .is_none_or(|change| (1..=3).contains(&change.files.len()))
             );
         }
     }

@@ -65,7 +65,7 @@ impl Manager {
     }
 
     pub fn runs_gitmsg(&self) -> bool {
-        self.text().is_ok_and(|text| text.contains("gitmsg"))
+        exists(&self.file) && self.text().is_ok_and(|text| text.contains("gitmsg"))
     }
 
     /// What makes a clone run the manager's hooks.

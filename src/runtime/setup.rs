@@ -39,7 +39,10 @@ nvidia-curand==10.4.0.35 --hash=sha256:1aee33a5da6e1db083fe2b90082def8915f30f324
 ";
 
 pub fn is_done(device: Device) -> Result<bool> {
-    Ok(device.library()?.is_file())
+    let library = device.library()?;
+    let needs_libraries = device == Device::Cuda && std::env::var_os("GITMSG_RUNTIME").is_none();
+    Ok(library.is_file()
+        && (!needs_libraries || CUDA_LIBRARIES.iter().all(|name| library.with_file_name(name).is_file())))
 }
 
 pub fn download(device: Device) -> Result<()> {

@@ -230,3 +230,11 @@ fn a_submodule_and_a_partial_clone_get_drafts() {
     let stage = "echo new > ledger.py && git add . && : > ../m && gitmsg hook ../m && cat ../m";
     assert_eq!(sandbox.ok(&format!("{partial} && {stage}")), "Update ledger.py\n");
 }
+
+#[test]
+fn a_client_with_a_short_path_gets_a_draft() {
+    let sandbox = hooked();
+    let draft = sandbox.draft();
+    sandbox.ok("git=$(command -v git) && PATH=/missing \"$git\" -c 'core.editor=true;:' commit");
+    assert_eq!(sandbox.message(), draft);
+}

@@ -14,6 +14,7 @@ fn a_patch_is_described_from_a_file_or_a_pipe_anywhere() {
         sandbox.ok("git diff --cached > ../patch && git reset -q --hard && gitmsg suggest --diff ../patch");
     assert!(draft.contains("mean"), "{draft}");
     assert!(sandbox.ok("cd .. && gitmsg suggest --diff - < patch").contains("mean"));
+    assert_eq!(sandbox.ok("GITMSG_EXCLUDE='*.py' gitmsg suggest --diff ../patch"), "Update ledger.py\n");
     assert!(sandbox.fails("echo hello | gitmsg suggest --diff -").contains("not a patch"));
     assert!(sandbox.fails("gitmsg suggest --diff missing").contains("cannot read missing"));
 }

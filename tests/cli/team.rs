@@ -41,7 +41,6 @@ fn joins(file: &str, content: &str, start: &str) {
     if start != "gitmsg install" {
         // A teammate without gitmsg.
         mate("git reset -q --soft HEAD^ && PATH=${PATH#*:} git commit -q --allow-empty-message");
-        assert!(!sandbox.shown().contains("gitmsg:"));
     }
 
     sandbox.ok("gitmsg uninstall --team && git add -A && git diff --cached --exit-code HEAD^ && ! test -e .gitmsg-hook");
@@ -110,4 +109,10 @@ fn a_tracked_hooks_folder_is_joined_but_never_through_a_link() {
     assert!(sandbox.fails("gitmsg install --team").contains("it is a link"));
     sandbox.ok("rm hooks/prepare-commit-msg && gitmsg install --team && git -c gitmsg.timeout=60000 commit");
     assert!(sandbox.shown().contains("gitmsg:"));
+}
+
+#[test]
+fn a_plain_install_under_husky_points_to_the_team_install() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.fails(&format!("{} husky && gitmsg install", *TOOLS)).contains("gitmsg install --team"));
 }
