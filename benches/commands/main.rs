@@ -54,7 +54,11 @@ fn replay(clone: &Path, options: &Options, table: &mut Table) -> Result<()> {
     let listed =
         scratch.sh(&format!("{git} rev-list --no-merges --min-parents=1 -n {} HEAD", options.commits))?;
     for commit in listed.lines() {
-        scratch.sh(&format!("git update-ref HEAD {commit}^ && git read-tree -u --reset {commit}"))?;
+        // A partial clone may lack a blob of the tree.
+        if scratch.sh(&format!("git update-ref HEAD {commit}^ && git read-tree -u --reset {commit}")).is_err()
+        {
+            continue;
+        }
         let changed = scratch.sh("git diff --cached --numstat | cut -f1,2")?;
         let lines: usize = changed.split_whitespace().filter_map(|count| count.parse::<usize>().ok()).sum();
         if changed.is_empty() {

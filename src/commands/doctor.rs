@@ -135,7 +135,7 @@ impl Report {
             self.fact("model", &format!("adapted to this repository for {}", adapted.join(", ")));
         }
 
-        let device = if settings.device == Choice::Cuda { Device::Cuda } else { Device::Cpu };
+        let device = settings.device.for_one();
         let mut drafter = match Drafter::load(model, settings.device, Workload::ONE) {
             Ok(drafter) => drafter,
             Err(error) => {

@@ -2,14 +2,14 @@
 
 use std::io::IsTerminal;
 use std::mem::ManuallyDrop;
-use std::thread::JoinHandle;
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::Args;
-use gitmsg::draft::{Draft, Drafter, MOST_DRAFTS};
+use gitmsg::draft::{Draft, Drafter, MOST_DRAFTS, Search};
 use gitmsg::git::Repo;
 use gitmsg::model::Model;
-use gitmsg::runtime::{Choice, Workload};
+use gitmsg::runtime::{Choice, Opening, Workload};
 use gitmsg::settings::{LEAST_LENGTH, Settings};
 use gitmsg::stages::timed;
 use gitmsg::style::Form;
@@ -81,27 +81,25 @@ pub fn first_words(text: &str) -> Result<String, &'static str> {
 }
 
 /// The model, loading while git is read.
-pub struct Loading(JoinHandle<Result<Drafter>>);
+pub struct Loading(Result<(PathBuf, Opening)>);
 
 impl Loading {
     pub fn start(settings: &Settings) -> Self {
-        if settings.device != Choice::Cuda {
-            gitmsg::runtime::start_loading();
-        }
-        let settings = settings.clone();
-        Self(std::thread::spawn(move || timed("load", || load(&settings))))
+        let device = settings.device.for_one();
+        let open = |folder: PathBuf| (folder.clone(), Opening::start(&folder, device, device.arithmetic()));
+        Self(super::builtin::folder(settings).map(open))
     }
 
     /// The process soon ends, and taking the sessions apart would only delay that.
     pub fn finish(self, repo: Option<&Repo>) -> Result<ManuallyDrop<Drafter>> {
-        let mut drafter = self.0.join().map_err(|_| anyhow!("the model failed to load"))??;
-        repo.into_iter().for_each(|repo| adapt(&mut drafter.model, repo));
-        Ok(ManuallyDrop::new(drafter))
+        timed("load", || {
+            let (folder, opening) = self.0?;
+            let mut model = Model::open(&folder)?;
+            repo.into_iter().for_each(|repo| adapt(&mut model, repo));
+            let engine = opening.finish(&model, Workload::ONE)?;
+            Ok(ManuallyDrop::new(Drafter { model, engine, search: Search::default() }))
+        })
     }
-}
-
-pub fn load(settings: &Settings) -> Result<Drafter> {
-    Drafter::load(super::builtin::model(settings)?, settings.device, Workload::ONE)
 }
 
 /// Uses the repository's own type weights where it has them and they fit.

@@ -56,6 +56,9 @@ pub struct Eval {
     /// What the search gives for each token, in nats; more makes drafts longer
     #[arg(long, value_name = "NATS", default_value_t = Search::default().reward, allow_negative_numbers = true)]
     length_reward: f32,
+    /// How far behind the best draft, in nats, a beam is still followed
+    #[arg(long, value_name = "NATS", default_value_t = Search::default().margin, allow_negative_numbers = true)]
+    margin: f32,
     /// Overrides gitmsg.device
     #[arg(long)]
     device: Option<Choice>,
@@ -174,7 +177,7 @@ impl Eval {
         }
         let mut model = super::builtin::model(settings)?;
         model.manifest.without.extend(&self.without);
-        let search = Search { beams: self.beams.into(), reward: self.length_reward };
+        let search = Search { beams: self.beams.into(), reward: self.length_reward, margin: self.margin };
         Ok(Some(Drafter { search, ..Drafter::load(model, settings.device, Workload { drafts })? }))
     }
 

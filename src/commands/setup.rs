@@ -27,6 +27,6 @@ impl Setup {
         }
         super::builtin::verify()?;
         // What would stop the first commit's draft should show now.
-        super::drafting::load(&Settings { device: Choice::Cpu, ..settings }).map(drop)
+        super::drafting::Loading::start(&Settings { device: Choice::Cpu, ..settings }).finish(None).map(drop)
     }
 }

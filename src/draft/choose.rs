@@ -2,9 +2,8 @@
 //! in for what the author will write. The first draft agrees most with them, and each further one
 //! covers most of what those before it miss.
 
-use super::Draft;
 use super::search::Found;
-use crate::history::History;
+use super::{Brief, Draft};
 use crate::text::{overlap, words};
 
 /// Two subjects that overlap this much are one choice.
@@ -14,14 +13,17 @@ const TEMPERATURE: f32 = 4.0;
 /// The weight of each earlier subject, where all found subjects together weigh 1.
 const PRECEDENT: f32 = 0.14;
 const PRECEDENTS: usize = 6;
+/// The weight of a branch's first subject, which authors often take for its title.
+const FIRST_COMMIT: f32 = 0.5;
+/// The weight of its next subjects together.
+const OTHER_COMMITS: f32 = 0.3;
 
-pub fn choose(mut found: Vec<Found>, history: &History, count: usize) -> Vec<Draft> {
+pub fn choose(mut found: Vec<Found>, brief: &Brief, count: usize) -> Vec<Draft> {
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     let likelihood = |one: &Found| ((one.score - found[0].score) / TEMPERATURE).exp();
     let total: f32 = found.iter().map(likelihood).sum();
     let likely = found.iter().map(|one| (words(&one.text), likelihood(one) / total));
-    let earlier =
-        history.subjects.iter().take(PRECEDENTS).map(|precedent| (words(&precedent.subject), PRECEDENT));
+    let earlier = precedents(brief).into_iter().map(|(subject, weight)| (words(subject), weight));
     let (guesses, weights): (Vec<Vec<String>>, Vec<f32>) = likely.chain(earlier).unzip();
     let overlaps: Vec<Vec<f32>> = guesses[..found.len()]
         .iter()
@@ -50,6 +52,24 @@ pub fn choose(mut found: Vec<Found>, history: &History, count: usize) -> Vec<Dra
         .into_iter()
         .map(|at| Draft { subject: found[at].text.clone(), score: Some(agreement(at) / all) })
         .collect()
+}
+
+/// What people wrote that the author may well write too, each with its weight.
+fn precedents(brief: &Brief) -> Vec<(&String, f32)> {
+    match brief.request.as_ref().and_then(|request| request.commits.split_first()) {
+        Some((first, others)) => {
+            let others = &others[..others.len().min(2 * PRECEDENTS)];
+            let weighed = others.iter().map(|subject| (subject, OTHER_COMMITS / others.len() as f32));
+            weighed.chain([(first, FIRST_COMMIT)]).collect()
+        }
+        None => brief
+            .history
+            .subjects
+            .iter()
+            .take(PRECEDENTS)
+            .map(|earlier| (&earlier.subject, PRECEDENT))
+            .collect(),
+    }
 }
 
 /// What is left of a subject without its word order, case, endings and small words.
@@ -81,7 +101,7 @@ mod tests {
         ];
         let found = texts.map(|text| Found { text: text.into(), score: -2.0 });
         assert_eq!(
-            choose(found.into(), &History::default(), 5)
+            choose(found.into(), &Brief::new(Default::default(), &[], None, &Default::default()), 5)
                 .into_iter()
                 .map(|draft| draft.subject)
                 .collect::<Vec<_>>(),

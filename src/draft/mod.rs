@@ -86,7 +86,7 @@ fn is_literal(brief: &Brief) -> bool {
 }
 
 fn finish(brief: &Brief, found: Vec<Found>, count: usize) -> Vec<Draft> {
-    let mut drafts = choose::choose(found, &brief.history, count);
+    let mut drafts = choose::choose(found, brief, count);
     let plain =
         if brief.typed.is_empty() { literal::subject(brief) } else { brief.typed.trim_end().to_owned() };
     drafts.insert(if is_literal(brief) { 0 } else { drafts.len() }, Draft::unscored(plain));

@@ -11,8 +11,6 @@ use crate::vocabulary::{DECODER_START, END, PAD, Token};
 const TOKENS_TRIED: usize = 24;
 /// An ending less likely than this, in nats, would cut a sentence short.
 const LEAST_ENDING: f32 = -4.0;
-/// The search ends once every beam is this many nats behind the best finished subject.
-const MARGIN: f32 = 2.0;
 /// How many ways one beam may go on. With more, all beams soon share one beginning.
 const SIBLINGS: usize = 2;
 
@@ -21,11 +19,13 @@ pub struct Search {
     pub beams: usize,
     /// What each token earns, in nats. Without it the shortest and vaguest subject always wins.
     pub reward: f32,
+    /// The search ends once every beam is this many nats behind the best finished subject.
+    pub margin: f32,
 }
 
 impl Default for Search {
     fn default() -> Self {
-        Self { beams: 8, reward: 0.6 }
+        Self { beams: 6, reward: 0.6, margin: 0.0 }
     }
 }
 
@@ -122,7 +122,8 @@ impl Search {
             }
         }
         let best = found.iter().map(|one| one.score).fold(f32::NEG_INFINITY, f32::max);
-        let is_over = found.len() >= 2 * self.beams && next.iter().all(|beam| beam.score < best - MARGIN);
+        let is_over =
+            found.len() >= 2 * self.beams && next.iter().all(|beam| beam.score < best - self.margin);
         *beams = if is_over { Vec::new() } else { next };
     }
 }

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::{Engine, VERSION, Workload};
-use crate::model::manifest::Architecture;
 use crate::model::{Arithmetic, Model};
 use crate::storage;
 
@@ -29,22 +28,27 @@ pub enum Choice {
 }
 
 impl Choice {
+    /// The device that a single draft takes.
+    pub fn for_one(self) -> Device {
+        if self == Self::Cuda { Device::Cuda } else { Device::Cpu }
+    }
+
     pub fn load(self, model: &Model, workload: Workload) -> Result<Engine> {
-        let on_cpu = || Engine::load(model, Device::Cpu, Arithmetic::Integer, workload);
-        let on_cuda = || {
-            let is_bart = model.manifest.shape.architecture == Architecture::Bart;
-            ensure!(is_bart, "a GRU model drafts only on the CPU; leave the device at auto");
-            Engine::load(model, Device::Cuda, Arithmetic::Float, workload)
-        };
+        let on = |device: Device| Engine::load(model, device, device.arithmetic(), workload);
         match self {
-            Self::Cuda => on_cuda(),
-            Self::Auto if workload.drafts >= DRAFTS_WORTH_CUDA => on_cuda().or_else(|_| on_cpu()),
-            Self::Auto | Self::Cpu => on_cpu(),
+            Self::Auto if workload.drafts >= DRAFTS_WORTH_CUDA => {
+                on(Device::Cuda).or_else(|_| on(Device::Cpu))
+            }
+            _ => on(self.for_one()),
         }
     }
 }
 
 impl Device {
+    pub fn arithmetic(self) -> Arithmetic {
+        if self == Self::Cuda { Arithmetic::Float } else { Arithmetic::Integer }
+    }
+
     pub(super) fn package(self) -> &'static str {
         match self {
             Self::Cpu => "onnxruntime",

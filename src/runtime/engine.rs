@@ -2,6 +2,8 @@
 //! state, so any architecture runs here, and those values never leave the device.
 
 use std::collections::BTreeSet;
+use std::path::Path;
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, ensure};
 use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
@@ -10,7 +12,7 @@ use ort::value::{DynValue, Tensor};
 
 use super::{Device, Workload, open};
 use crate::input::Input;
-use crate::model::manifest::FORMAT;
+use crate::model::manifest::{Architecture, FORMAT};
 use crate::model::{Arithmetic, Model};
 use crate::route::Route;
 use crate::vocabulary::{PAD, Token};
@@ -38,18 +40,40 @@ pub struct Decoder<'a> {
     length: usize,
 }
 
-impl Engine {
-    pub fn load(model: &Model, device: Device, arithmetic: Arithmetic, workload: Workload) -> Result<Self> {
+/// An engine whose decoder is opening on another thread. That takes longest, so it starts first.
+pub struct Opening {
+    decoder: JoinHandle<Result<Session>>,
+    device: Device,
+    arithmetic: Arithmetic,
+}
+
+impl Opening {
+    pub fn start(folder: &Path, device: Device, arithmetic: Arithmetic) -> Self {
+        let graph = folder.join(arithmetic.graph("decoder"));
+        Self { decoder: std::thread::spawn(move || open(&graph, device, true)), device, arithmetic }
+    }
+
+    pub fn finish(self, model: &Model, workload: Workload) -> Result<Engine> {
+        let (device, folder) = (self.device, model.folder.display());
         ensure!(
             model.manifest.format == FORMAT,
-            "the graphs in {0} are of an earlier format; renew them with `gitmsg train --from {0} --steps 0 --out {0}`",
-            model.folder.display()
+            "the graphs in {folder} are of an earlier format; renew them with `gitmsg train --from {folder} --steps 0 --out {folder}`"
         );
-        let [encoder, decoder] = ["encoder", "decoder"].map(|part| model.folder.join(arithmetic.graph(part)));
-        let opening = std::thread::spawn(move || open(&decoder, device, true));
-        let encoder = open(&encoder, device, workload.drafts >= DRAFTS_WORTH_PACKING);
-        let decoder = opening.join().ok().context("the decoder failed to load")?;
-        Ok(Self { encoder: encoder?, decoder: decoder?, device })
+        let is_bart = model.manifest.shape.architecture == Architecture::Bart;
+        ensure!(
+            is_bart || device == Device::Cpu,
+            "a GRU model drafts only on the CPU; leave the device at auto"
+        );
+        let graph = model.folder.join(self.arithmetic.graph("encoder"));
+        let encoder = open(&graph, device, workload.drafts >= DRAFTS_WORTH_PACKING);
+        let decoder = self.decoder.join().ok().context("the decoder failed to load")?;
+        Ok(Engine { encoder: encoder?, decoder: decoder?, device })
+    }
+}
+
+impl Engine {
+    pub fn load(model: &Model, device: Device, arithmetic: Arithmetic, workload: Workload) -> Result<Self> {
+        Opening::start(&model.folder, device, arithmetic).finish(model, workload)
     }
 
     /// How many inputs to encode at once. The integer graphs take one, which spares them a mask.

@@ -8,18 +8,20 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ort::environment::{Environment, GlobalThreadPoolOptions};
+use ort::environment::Environment;
 use ort::ep::ArbitrarilyConfigurableExecutionProvider;
 use ort::logging::LogLevel;
 use ort::session::Session;
 use ort::session::builder::GraphOptimizationLevel;
 
 pub use device::{Choice, Device};
-pub use engine::{Decoder, Engine, MASKED};
+pub use engine::{Decoder, Engine, MASKED, Opening};
 
 pub const VERSION: &str = "1.32.0";
 /// The matrices are small, and more threads only wait for each other.
 const MOST_THREADS: usize = 4;
+/// Long enough to bridge two steps. By default an idle thread spins on the core that loading needs.
+const SPIN_MICROSECONDS: &str = "400";
 /// What the CUDA provider links to, each after those that it needs itself.
 const CUDA_LIBRARIES: [&str; 4] =
     ["libcudart.so.13", "libcublasLt.so.13", "libcublas.so.13", "libcurand.so.10"];
@@ -53,19 +55,12 @@ fn environment(device: Device) -> Result<Environment> {
     let library = device.library()?;
     let setup = device.setup_command();
     ensure!(library.is_file(), "ONNX Runtime is not at {}; run `{setup}`", library.display());
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let pool = || GlobalThreadPoolOptions::default().with_intra_threads(threads)?.with_inter_threads(1);
     let builder = ort::init_from(&library)
         .with_context(|| format!("cannot load {}; delete its folder and run `{setup}`", library.display()))?;
-    let environment = builder.with_telemetry(false).with_global_thread_pool(pool()?).build()?;
+    let environment = builder.with_telemetry(false).build()?;
     // Errors come back as values, and the hook has only one line to say them in.
     environment.set_log_level(LogLevel::Fatal);
     Ok(loaded.insert(environment).clone())
-}
-
-/// Starts to load the CPU's runtime. If that fails, opening a graph says why.
-pub fn start_loading() {
-    std::thread::spawn(|| environment(Device::Cpu).map(drop));
 }
 
 /// Weights that are `packed` ahead multiply faster, with the same result.
@@ -89,8 +84,14 @@ fn open(graph: &Path, device: Device, packed: bool) -> Result<Session> {
         })?;
     }
     let attempt = || -> ort::Result<Session> {
-        let builder =
-            builder.with_log_level(LogLevel::Fatal)?.with_prepacking(packed)?.with_memory_pattern(false)?;
+        let builder = builder
+            .with_log_level(LogLevel::Fatal)?
+            .with_intra_threads(
+                std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS),
+            )?
+            .with_config_entry("session.intra_op.spin_duration_us", SPIN_MICROSECONDS)?
+            .with_prepacking(packed)?
+            .with_memory_pattern(false)?;
         let mut builder = match device {
             // An operator that CUDA lacks would otherwise run on the CPU without a word.
             Device::Cuda => builder.with_disable_cpu_fallback()?,
