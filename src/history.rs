@@ -79,7 +79,8 @@ impl History {
                     .map(|&(stem, _)| word_rarity(stem))
                     .sum::<f32>()
             };
-            let echo = mass(true) / (mass(true) + mass(false) + 3.0);
+            let (found, missing) = (mass(true), mass(false));
+            let echo = found / (found + missing + 3.0);
             let recency = 0.2 / (1.0 + age as f32 / 20.0);
             ranked.push((overlap + word_weight * echo + recency, overlap, age, &commit.subject));
         }
@@ -128,9 +129,11 @@ fn distinct(mut features: Features) -> Features {
 /// Inverse document frequency.
 fn rarity<'a>(commits: impl ExactSizeIterator<Item = &'a Features>) -> impl Fn(u64) -> f32 {
     let total = commits.len() as f32 + 2.0;
-    let mut counts: FxHashMap<u64, f32> = FxHashMap::default();
+    let mut counts: FxHashMap<u64, f32> =
+        FxHashMap::with_capacity_and_hasher(4 * commits.len(), FxBuildHasher);
     commits.flatten().for_each(|(key, _)| *counts.entry(*key).or_default() += 1.0);
-    move |key| (total / (1.0 + counts.get(&key).unwrap_or(&0.0))).ln()
+    counts.values_mut().for_each(|count| *count = (total / (1.0 + *count)).ln());
+    move |key| counts.get(&key).copied().unwrap_or_else(|| total.ln())
 }
 
 #[cfg(test)]

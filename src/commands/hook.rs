@@ -98,8 +98,7 @@ fn draft(path: &Path, tell: &dyn Fn(News)) -> Result<()> {
     let Some(subject) = drafts.first() else { return Ok(()) };
     tell(News::Content(message.with(&drafts, &[], &settings)));
     if settings.body {
-        let body: Vec<String> =
-            drafter.body(&brief.change, subject)?.into_iter().filter(is_writable).collect();
+        let body: Vec<String> = drafter.body(&brief, subject)?.into_iter().filter(is_writable).collect();
         tell(News::Content(message.with(&drafts, &body, &settings)));
     }
     Ok(())

@@ -49,7 +49,7 @@ impl Suggest {
         brief.typed = self.flags.prefix.clone();
         let mut drafter = loading.finish(repo.as_ref())?;
         let body = |drafter: &mut Drafter, brief: &Brief, subject: &str| -> Result<String> {
-            let lines = if settings.body { drafter.body(&brief.change, subject)? } else { Vec::new() };
+            let lines = if settings.body { drafter.body(brief, subject)? } else { Vec::new() };
             Ok(lines.iter().flat_map(|line| [line, "\n"]).collect())
         };
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{Brief, Drafter, Search};
 use crate::change::{Change, FileChange, split_path};
+use crate::history::Precedent;
 use crate::route::Role;
 use crate::settings::Settings;
 use crate::style::Form;
@@ -19,18 +20,27 @@ const BULLET: &str = "- ";
 /// A line that overlaps this much with one above it is a repeat.
 const ALIKE: f32 = 0.7;
 const CHOICES: usize = 3;
+const EXAMPLES: usize = 2;
 
 impl Drafter {
     /// No lines for a small change, and otherwise at least two.
-    pub fn body(&mut self, change: &Change, subject: &str) -> Result<Vec<String>> {
+    pub fn body(&mut self, whole: &Brief, subject: &str) -> Result<Vec<String>> {
         let settings =
             Settings { style: Form::Plain, max_length: WIDTH - BULLET.len(), ..Settings::default() };
         let brief = |files: Vec<FileChange>| {
             let mut brief = Brief::new(Change { files, unlisted: 0 }, &[], None, &settings);
             brief.style.make_list_item();
+            // With no earlier subject to show that lines are plain, the model would start on a prefix.
+            let plain = |earlier: &Precedent| Precedent {
+                subject: split_prefix(&earlier.subject).1.to_owned(),
+                overlap: 0.0,
+                age: usize::MAX,
+            };
+            brief.history.subjects = whole.history.subjects.iter().rev().take(EXAMPLES).map(plain).collect();
+            brief.taken = brief.history.subjects.iter().map(|earlier| words(&earlier.subject)).collect();
             brief
         };
-        let briefs: Vec<Brief> = parts(change).into_iter().map(brief).collect();
+        let briefs: Vec<Brief> = parts(&whole.change).into_iter().map(brief).collect();
         let search = Search { beams: CHOICES + 1, ..self.search };
         let usual = std::mem::replace(&mut self.search, search);
         let drafts = self.draft_all(&briefs, CHOICES, || ());
@@ -38,8 +48,10 @@ impl Drafter {
 
         let (mut said, mut lines) = (vec![words(split_prefix(subject).1)], Vec::new());
         for drafts in drafts? {
-            let is_new =
-                |line: &&super::Draft| said.iter().all(|other| overlap(other, &words(&line.subject)) < ALIKE);
+            let is_new = |line: &&super::Draft| {
+                line.subject.contains(' ')
+                    && said.iter().all(|other| overlap(other, &words(&line.subject)) < ALIKE)
+            };
             if let Some(draft) = drafts.iter().find(is_new) {
                 said.push(words(&draft.subject));
                 lines.push(format!("{BULLET}{}", draft.subject));

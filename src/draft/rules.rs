@@ -5,7 +5,7 @@ use crate::grounding::Evidence;
 use crate::lexicon::{self, Lexicon};
 use crate::sketch::Sketch;
 use crate::subject::split_prefix;
-use crate::text::{is_name_char, is_unprintable, names, words};
+use crate::text::{is_name_char, is_unprintable, names, regex, words};
 use crate::vocabulary::{Token, Vocabulary};
 
 pub struct Rules<'a> {
@@ -107,7 +107,10 @@ impl<'a> Rules<'a> {
     }
 
     fn is_sound(&self, sentence: &str, finished: bool) -> bool {
-        !repeats(sentence, finished)
+        // Refused its colon, the model would keep the rest of a prefix such as `fix(cli)!`.
+        !regex!(r"^(?i:build|chore|ci|docs|feat|fix|perf|refactor|style|test)[(!]")
+            .is_match(sentence.as_bytes())
+            && !repeats(sentence, finished)
             && lexicon::covers(&[self.common_words, &self.own_words], sentence, finished)
             && self.evidence.supports(sentence, finished)
     }
@@ -182,6 +185,7 @@ mod tests {
             "Raise `max_rows",
             "Raise\x1b it",
             "fix: raise it",
+            "fix(limit)! raise it",
         ] {
             assert!(!can_write(subject, ""), "{subject}");
         }

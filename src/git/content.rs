@@ -150,9 +150,8 @@ fn diff(old: &str, new: &str, file: &mut FileChange) -> Result<Content, git2::Er
     let head = zip(&old, &new).take_while(|(a, b)| a == b).count();
     let tail = zip(old[head..].iter().rev(), new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
     let [head, tail] = [head, tail].map(|equal| equal.saturating_sub(SLIDING_LINES));
-    let [before, after] = [&old, &new].map(|lines| {
-        lines[head..lines.len() - tail].iter().flat_map(|&line| [line, "\n"]).collect::<String>()
-    });
+    let [before, after] =
+        [&old, &new].map(|lines| [&lines[head..lines.len() - tail], &[""]].concat().join("\n"));
     let mut options = DiffOptions::new();
     options.context_lines(0).indent_heuristic(true).force_text(true);
     let patch = Patch::from_buffers(before.as_bytes(), None, after.as_bytes(), None, Some(&mut options))?;
