@@ -95,6 +95,7 @@ impl<'a> Rules<'a> {
         let text = str::from_utf8(text).ok()?.trim();
         let (prefix, sentence) = split_prefix(text);
         let is_whole = sentence.contains(char::is_alphanumeric)
+            && text.len() > self.brief.typed.len()
             && !text.ends_with([':', ','])
             && (!prefix.is_empty() || !self.brief.style.needs_prefix() || !self.brief.typed.is_empty());
         let is_valid = || {
