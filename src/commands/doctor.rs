@@ -170,7 +170,10 @@ impl Report {
         let took = began.elapsed();
         self.fact("draft", &format!("\"{subject}\" in {} ms, for {what}", took.as_millis()));
         if took > settings.timeout {
-            let remedy = format!("git config --global gitmsg.timeout {}", (2 * took).as_millis().max(2000));
+            let remedy = format!(
+                "git config --global gitmsg.timeout {}",
+                (2 * took).max(Settings::default().timeout).as_millis()
+            );
             self.fault("draft", "that is past the hook's deadline", Some(&remedy));
         }
         Ok(())

@@ -103,7 +103,6 @@ struct Neighbours {
 impl Neighbours {
     /// The subjects of the ancestors whose diffs are nearest.
     fn drafts(&mut self, repo: &Repo, commit: &Commit, change: &Change) -> Vec<String> {
-        let words = |change| Change::texts(change).flat_map(names).map(|(_, word)| word);
         let described = repo
             .log(repo.parent(commit, 0))
             .filter_map(|earlier| Some((repo.as_earlier(&earlier)?, earlier)));
@@ -111,11 +110,14 @@ impl Neighbours {
         for (known, earlier) in described.take(POOL) {
             pool.push(*self.numbers.entry(earlier.id()).or_insert_with(|| {
                 self.subjects.push(known.subject.clone());
-                let change = repo.change(&earlier).unwrap_or_default();
-                self.index.add(change.texts().flat_map(names).map(|(_, word)| word))
+                self.index.add(words(&repo.change(&earlier).unwrap_or_default()))
             }));
         }
         let nearest = self.index.nearest(words(change), pool.into_iter());
         nearest.into_iter().map(|(number, _)| self.subjects[number].clone()).collect()
     }
+}
+
+fn words(change: &Change) -> impl Iterator<Item = &str> {
+    change.texts().flat_map(names).map(|(_, word)| word)
 }

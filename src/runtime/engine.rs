@@ -27,7 +27,7 @@ const DRAFTS_WORTH_PACKING: usize = 8;
 pub struct Engine {
     encoder: Session,
     decoder: Session,
-    pub device: Device,
+    device: Device,
 }
 
 /// The decoder's state for a batch of inputs. Each input has an equal share of the rows.
