@@ -53,17 +53,19 @@ impl Hook {
         let file = path.clone();
         let tell = move |news: News| drop(sender.send(news));
         std::thread::Builder::new().spawn(move || tell(News::Done(draft(&file, &tell))))?;
-        let mut content = None;
+        let mut is_written = false;
         loop {
             match receiver.recv_timeout(timeout.saturating_sub(began.elapsed())) {
                 Ok(News::Timeout(set)) => timeout = set,
-                Ok(News::Content(bytes)) => content = Some(bytes),
-                _ if content.is_some() => break,
+                Ok(News::Content(bytes)) => {
+                    storage::write(&path, &bytes)?;
+                    is_written = true;
+                }
+                _ if is_written => return Ok(()),
                 Ok(News::Done(result)) => return result,
                 Err(_) => bail!("it took more than {} ms, the limit in gitmsg.timeout", timeout.as_millis()),
             }
         }
-        storage::write(&path, &content.unwrap_or_default())
     }
 }
 
