@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::change::split_path;
 use crate::text::{cut, lossy, regex};
 use crate::{secret, subject};
 
@@ -18,6 +19,12 @@ pub struct PullRequest {
     /// Distinct subjects, oldest first.
     pub commits: Vec<String>,
     pub issues: Vec<String>,
+    /// The words of the branch's name.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub branch: String,
+    /// Whether the author said anything beside the commits.
+    #[serde(skip)]
+    pub is_described: bool,
 }
 
 impl PullRequest {
@@ -25,21 +32,36 @@ impl PullRequest {
     pub fn new(description: &str, messages: &[String], issues: &[String], template: &str) -> Self {
         let template: FxHashSet<&str> = lines(template).collect();
         let mut description = prose(description, &template);
+        let is_described = !description.is_empty() || !issues.is_empty();
         let (mut commits, mut seen) = (Vec::new(), FxHashSet::default());
         for message in messages {
             let (first, body) = message.split_once('\n').unwrap_or((message, ""));
             let Some(subject) = title(first).filter(|subject| seen.insert(subject.clone())) else { continue };
             commits.push(subject);
             if description.len() < KEPT_BYTES {
-                description = format!("{description} {}", prose(body, &template));
+                // Hosts fill a description with a commit's body.
+                let body = Some(prose(body, &template)).filter(|body| !description.contains(body));
+                description.extend(body.map(|body| format!(" {body}")));
             }
         }
         let description = cut(description.trim(), KEPT_BYTES).to_owned();
-        Self { description, commits, issues: issues.iter().filter_map(|issue| title(issue)).collect() }
+        let issues = issues.iter().filter_map(|issue| title(issue)).collect();
+        Self { description, commits, issues, branch: String::new(), is_described }
+    }
+
+    /// Adds what the branch's name says: its last part, without tickets and numbers.
+    pub fn on(self, branch: Option<&str>) -> Self {
+        let name = secret::redact(cut(split_path(branch.unwrap_or_default()).1, 200), "", true);
+        let name = lossy(&regex!(r"[A-Z][A-Z0-9]+-\d+").replace_all(name.as_bytes(), b""));
+        let words = name.split(|c: char| !c.is_alphanumeric());
+        let words: Vec<&str> =
+            words.filter(|word| !word.is_empty() && !word.contains(char::is_numeric)).collect();
+        // One word is seldom a title, and often "main", "patch" or a person.
+        Self { branch: if words.len() > 1 { words.join(" ") } else { String::new() }, ..self }
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.issues.iter().chain(&self.commits).chain([&self.description]).map(String::as_str)
+        self.issues.iter().chain(&self.commits).chain([&self.description, &self.branch]).map(String::as_str)
     }
 }
 
@@ -94,10 +116,23 @@ mod tests {
     }
 
     #[test]
+    fn a_branch_gives_its_words_but_no_ticket_or_owner() {
+        let words = |name: &str| PullRequest::default().on(Some(name)).branch;
+        assert_eq!(words("me/PAY-12-roof_the-pen-v2"), "roof the pen");
+        assert_eq!([words("main"), words("patch-1")], ["", ""]);
+    }
+
+    #[test]
+    fn a_body_that_the_description_repeats_is_read_once() {
+        let request = PullRequest::new("It is tin.", &["Build a roof\n\nIt is\ntin.".into()], &[], "");
+        assert_eq!(request.description, "It is tin.");
+    }
+
+    #[test]
     fn any_text_becomes_whole_single_lines() {
         for seed in 0..500 {
             let [description, message, issue] = [0, 1, 2].map(|offset| arbitrary(seed + offset));
-            let request = PullRequest::new(&description, &[message], &[issue], "");
+            let request = PullRequest::new(&description, &[message], &[issue], "").on(Some(&description));
             assert!(request.texts().all(|text| !text.contains(['\n', '\r', '\u{fffd}'])), "{request:?}");
         }
     }

@@ -15,7 +15,7 @@ const COMMITS_LISTED: usize = 50;
 pub struct Remarks<'a> {
     pub description: &'a str,
     pub issues: &'a [String],
-    /// The branch's name, which may hold a ticket.
+    /// The branch's name, which may hold a ticket and often sums the branch up.
     pub name: Option<&'a str>,
 }
 
@@ -29,7 +29,8 @@ impl Proposal {
     pub fn new(repo: &Repo, branch: Branch, remarks: &Remarks, settings: &Settings) -> Self {
         let messages: Vec<String> = branch.commits.iter().map(|commit| repo.message(commit)).collect();
         let request =
-            PullRequest::new(remarks.description, &messages, remarks.issues, &repo.templates(&branch.fork));
+            PullRequest::new(remarks.description, &messages, remarks.issues, &repo.templates(&branch.fork))
+                .on(remarks.name);
         let described: Vec<_> =
             branch.commits.iter().filter(|commit| commit.description().is_some()).collect();
         let lone = match (&branch.commits[..], &described[..]) {

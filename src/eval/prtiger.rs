@@ -73,7 +73,7 @@ mod tests {
         let file = "\u{feff}source,result\r\n<desc> hens get wet </desc> <cmt> add a roof </cmt> <iss> rain </iss>,\
                     \"[{'t5': 'it\\'s dry'}, {'gold': \"\"the hens' roof\"\"}]\"\r\n";
         let case = parse(file.as_bytes()).unwrap().remove(0);
-        assert_eq!(case.request.texts().collect::<Vec<_>>(), ["rain", "add a roof", "hens get wet"]);
+        assert_eq!(case.request.texts().collect::<Vec<_>>(), ["rain", "add a roof", "hens get wet", ""]);
         assert_eq!((case.title.as_str(), case.published["t5"].as_str()), ("the hens' roof", "it's dry"));
     }
 

@@ -49,8 +49,12 @@ pub fn of_cases(cases: Vec<Case>, drafter: Option<&mut Drafter>, tick: impl Fn()
     let mut drafts =
         drafter.map(|drafter| drafter.draft_all(&briefs, 1, tick)).transpose()?.into_iter().flatten();
     let row = |case: Case| {
-        let sources =
-            PullRequest { description: case.description, commits: case.commits, issues: case.issues };
+        let sources = PullRequest {
+            description: case.description,
+            commits: case.commits,
+            issues: case.issues,
+            ..PullRequest::default()
+        };
         let mut row = Row::new("all", case.title, &sources);
         row.titles.extend(case.published);
         row.titles.extend(drafts.next().map(|mut drafts| (MODEL.to_owned(), drafts.remove(0).subject)));
@@ -82,11 +86,13 @@ pub fn of_merges(
         {
             continue;
         }
-        let proposal = Proposal::new(repo, branch, &Remarks { description, ..Remarks::default() }, settings);
+        let name = merge.merged_name();
+        let remarks = Remarks { description, issues: &[], name: name.as_deref() };
+        let proposal = Proposal::new(repo, branch, &remarks, settings);
         let Some(sources) = &proposal.brief.request else { continue };
         let mut row = Row::new(&repo.name(), title, sources);
         if let Some(drafter) = &mut drafter {
-            row.titles.insert(MODEL.to_owned(), proposal.titles(drafter, 1)?.remove(0).subject);
+            row.titles.insert(MODEL.to_owned(), subject::clean(&proposal.titles(drafter, 1)?[0].subject));
         }
         rows.push(row);
         tick();

@@ -59,6 +59,12 @@ impl Commit {
         };
         Some((subject::clean(title), description))
     }
+
+    /// The name of the branch that this commit merged, if its host noted it.
+    pub fn merged_name(&self) -> Option<String> {
+        let noted = regex!(r"^(?:Merge pull request #\d+ from [^/ ]+/|\w+ merge of #\d+ - [^: ]+:)([^, ]+)");
+        Some(lossy(&noted.captures(self.subject.as_bytes())?[1]))
+    }
 }
 
 impl Repo {
@@ -113,11 +119,16 @@ impl Repo {
         })
     }
 
-    /// The commits that a merge brought in, oldest first, unless there are more than `limit`.
+    /// The commits that a merge brought in or a squash replaced, oldest first, unless there are more
+    /// than `limit`. Only a mirror of a GitHub repository still has a squashed branch.
     pub fn merged(&self, merge: &Commit, limit: usize) -> Option<Vec<Rc<Commit>>> {
+        let head = self.parent(merge, 1).or_else(|| {
+            let number = lossy(&regex!(r"\(#(\d+)\)$").captures(merge.subject.as_bytes())?[1]);
+            self.commit(self.git.refname_to_id(&format!("refs/pull/{number}/head")).ok()?)
+        })?;
         let mainline: FxHashSet<Oid> =
             self.log(self.parent(merge, 0)).take(SEARCHED).map(|commit| commit.id).collect();
-        let branch = std::iter::successors(self.parent(merge, 1), |commit| self.parent(commit, 0));
+        let branch = std::iter::successors(Some(head), |commit| self.parent(commit, 0));
         let mut commits: Vec<_> =
             branch.take_while(|commit| !mainline.contains(&commit.id)).take(limit + 1).collect();
         commits.reverse();

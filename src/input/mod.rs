@@ -182,6 +182,8 @@ mod tests {
                 description: arbitrary(seed + 3),
                 commits: vec![arbitrary(seed + 4)],
                 issues: vec![arbitrary(seed + 5)],
+                branch: arbitrary(seed + 6),
+                is_described: true,
             };
             let limit = 16 + seed as usize;
             for input in [None, Some(&request)].map(|request| read(&change, request, limit)) {

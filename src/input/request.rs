@@ -17,14 +17,19 @@ const PATH_TOKENS: usize = 40;
 pub fn write(reader: &Reader, request: &PullRequest, change: &Change, history: &History) -> Input {
     let mut writer = Writer::new(reader, " pull request");
     writer.history(history, SUBJECTS_SHOWN);
+    if !request.branch.is_empty() {
+        writer.clipped(&format!("\n branch {}", request.branch), LINE_TOKENS / 2);
+    }
     let headers = writer.headers(change, PATH_TOKENS.min(reader.limit / 8));
     let for_paths: usize = headers.iter().map(|header| writer.count(header)).sum();
-    let description = format!("\n description {}", request.description);
+    // A clone holds no issue titles to learn from. They state a problem, as descriptions begin by doing.
+    let issues: String =
+        request.issues.iter().map(|issue| format!("{}. ", issue.trim_end_matches('.'))).collect();
+    let said = issues + &request.description;
+    let description = format!("\n description {}", said.trim_end());
     let room = writer.room().saturating_sub(for_paths);
 
-    // History holds no issue titles to learn from, so they are read as the subjects that they resemble.
-    let lines: Vec<String> =
-        request.commits.iter().chain(&request.issues).map(|line| format!("\n commit {line}")).collect();
+    let lines: Vec<String> = request.commits.iter().map(|line| format!("\n commit {line}")).collect();
     let mut left = room - writer.count(&description).min(room / 2);
     let mut shown = ranked(request);
     shown.retain(|&at| {
@@ -32,20 +37,20 @@ pub fn write(reader: &Reader, request: &PullRequest, change: &Change, history: &
     });
     shown.sort_unstable();
     shown.iter().for_each(|&at| writer.clipped(&lines[at], LINE_TOKENS));
-    if !request.description.is_empty() {
+    if !said.is_empty() {
         writer.clipped(&description, writer.room().saturating_sub(for_paths));
     }
     writer.files(change, &headers, &[], false);
     writer.finish()
 }
 
-/// Indexes into the commits followed by the issues, the most telling first: the issues, the first
-/// commit, and then the commits that share most words with the rest of the branch.
+/// Indexes into the commits, the most telling first: the first commit, and then those that share most
+/// words with the rest of the branch.
 fn ranked(request: &PullRequest) -> Vec<usize> {
     let distinct = |text: &str| stems(text).collect::<FxHashSet<u64>>();
     let mut uses: FxHashMap<u64, usize> = FxHashMap::default();
     request.texts().flat_map(distinct).for_each(|stem| *uses.entry(stem).or_default() += 1);
-    let mut order: Vec<usize> = (0..request.commits.len() + request.issues.len()).collect();
+    let mut order: Vec<usize> = (0..request.commits.len()).collect();
     order.sort_by_cached_key(|&at| {
         let shared = request.commits.get(at).filter(|_| at > 0).map_or(usize::MAX, |subject| {
             let stems = distinct(subject);

@@ -6,6 +6,7 @@ use gitmsg::history::History;
 use gitmsg::input::{Input, Reader};
 use gitmsg::model::manifest::OUTPUT_POSITIONS;
 use gitmsg::route::Route;
+use gitmsg::subject::split_prefix;
 use gitmsg::vocabulary::{DECODER_START, END, Token};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,8 @@ const BATCHES_PER_POOL: usize = 32;
 const WITHOUT_HISTORY: u64 = 12;
 /// One title in this many is learned from its text alone.
 const WITHOUT_PATHS: u64 = 3;
+/// One of those in this many keeps its capitals, so that a title does not hang on them.
+const WITH_CAPITALS: u64 = 4;
 
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Encoded {
@@ -47,13 +50,11 @@ impl Encoded {
 /// Encodes lines of a corpus. `for_training`, some lose what a user may not have.
 pub fn encode(reader: Reader, lines: &[&str], for_training: bool) -> Result<Vec<Encoded>> {
     let one = |line: &&str| {
-        let Example { subject, mut history, pull_request, mut change, .. } = Example::parse(line)?;
-        let lot = hash(line);
-        if for_training && pull_request.is_some() && lot.is_multiple_of(WITHOUT_PATHS) {
-            (history, change) = (History::default(), Change::default());
-        } else if for_training && lot % WITHOUT_HISTORY == 1 {
-            history = History::default();
+        let mut example = Example::parse(line)?;
+        if for_training {
+            deprive(&mut example, hash(line));
         }
+        let Example { subject, history, pull_request, change, .. } = example;
         let input = reader.read(&change, &history, pull_request.as_ref());
         let mut target = input.sketch.encode(&subject, reader.vocabulary);
         target.truncate(OUTPUT_POSITIONS - DECODER_START.len());
@@ -61,6 +62,23 @@ pub fn encode(reader: Reader, lines: &[&str], for_training: bool) -> Result<Vec<
         Ok(Encoded::new(input, target))
     };
     lines.par_iter().map(one).collect()
+}
+
+fn deprive(example: &mut Example, lot: u64) {
+    match example.pull_request.as_mut().filter(|_| lot.is_multiple_of(WITHOUT_PATHS)) {
+        Some(request) => {
+            (example.change, request.branch) = (Change::default(), String::new());
+            if !(lot / WITHOUT_PATHS).is_multiple_of(WITH_CAPITALS) {
+                let texts =
+                    request.commits.iter_mut().chain([&mut request.description, &mut example.subject]);
+                texts.for_each(|text| text.make_ascii_lowercase());
+            }
+        }
+        None if lot % WITHOUT_HISTORY == 1 => {}
+        None => return,
+    }
+    // With no history, the rules allow no prefix.
+    (example.history, example.subject) = (History::default(), split_prefix(&example.subject).1.to_owned());
 }
 
 /// One pass over the examples, in an order that only the seed decides.

@@ -35,6 +35,9 @@ pub struct Options {
     /// The most commits to take from one repository [default: 600, or 3000 when adapting]
     #[arg(long, value_name = "N", value_parser = count)]
     pub cap: Option<usize>,
+    /// The most branches to take titles from in one repository [default: a fifth of --cap]
+    #[arg(long, value_name = "N", requires = "repositories")]
+    pub titles: Option<usize>,
     /// Mine no commit whose title is in this PRTiger file
     #[arg(long, value_name = "FILE", requires = "repositories")]
     pub withhold: Option<PathBuf>,

@@ -18,6 +18,7 @@ use crate::weights::{Weights, type_name};
 use crate::{base, export};
 
 const DEFAULT_CAP: usize = 600;
+const COMMITS_PER_TITLE: usize = 5;
 const DEFAULT_MINUTES: f64 = 60.0;
 
 pub fn run(options: &Options) -> Result<()> {
@@ -107,7 +108,9 @@ fn corpus(options: &Options, work: &Path) -> Result<Corpus> {
     Corpus::ensure_replaceable(&path)?;
     let withheld = options.withhold.as_deref().map(prtiger::read).transpose()?.unwrap_or_default();
     let withheld: Vec<String> = withheld.into_iter().map(|case| case.title).collect();
-    let corpus = mine::corpus(&options.repositories, options.cap.unwrap_or(DEFAULT_CAP), &withheld)?;
+    let cap = options.cap.unwrap_or(DEFAULT_CAP);
+    let titles = options.titles.unwrap_or(cap / COMMITS_PER_TITLE);
+    let corpus = mine::corpus(&options.repositories, cap, titles, &withheld)?;
     corpus.write(&path)?;
     eprintln!(
         "mined {} examples; use them again with --corpus {}",

@@ -14,12 +14,13 @@ use gitmsg::subject::split_prefix;
 use gitmsg::text::{stems, words};
 use rayon::prelude::*;
 
-use super::{Corpus, Example, hash, pull_request};
+use super::pull_request::{self, Pair};
+use super::{Corpus, Example, hash};
 
 /// One repository in this many is held out for validation.
 const VALIDATION_EVERY: usize = 20;
-/// At most one branch and one description for this many commits.
-const COMMITS_PER_TITLE: usize = 5;
+/// How many commits are passed in search of each wanted commit, and of each wanted title.
+const SEARCHED: [usize; 2] = [8, 40];
 /// One in this many of the titles that repeat a commit is kept.
 const COPIES: u64 = 3;
 /// How often a repository may repeat a subject, numbers aside.
@@ -27,15 +28,15 @@ const REPEATS: usize = 4;
 const MOST_FILES: usize = 100;
 const SUBJECT_BYTES: usize = 100;
 
-/// Mines each repository's newest `cap` usable commits, but none with a title in `withheld`.
-pub fn corpus(paths: &[PathBuf], cap: usize, withheld: &[String]) -> Result<Corpus> {
+/// Mines each repository's newest usable commits and titles, but none with a title in `withheld`.
+pub fn corpus(paths: &[PathBuf], commits: usize, titles: usize, withheld: &[String]) -> Result<Corpus> {
     let withheld: HashSet<Vec<String>> = withheld.iter().map(|title| gist(title)).collect();
     let mut named =
         paths.iter().map(|path| Ok((Repo::open(path)?.name(), path))).collect::<Result<Vec<_>>>()?;
     named.sort();
     let progress = gitmsg::progress::bar("mining", paths.len());
     let lines = |path: &Path| -> Result<Vec<(u64, String)>> {
-        let mut found = examples(&Repo::open(path)?, cap, cap / COMMITS_PER_TITLE);
+        let mut found = examples(&Repo::open(path)?, commits, titles);
         found.retain(|example| {
             ![gist(&example.subject), words(&example.subject)].iter().any(|words| withheld.contains(words))
         });
@@ -55,16 +56,18 @@ pub fn corpus(paths: &[PathBuf], cap: usize, withheld: &[String]) -> Result<Corp
     Ok(corpus)
 }
 
-/// Up to `commits` commit examples, and up to `titles` each of branches and of descriptions, newest first.
+/// Up to `commits` commit examples and `titles` branches without a description, newest first.
 pub fn examples(repo: &Repo, mut commits: usize, titles: usize) -> Vec<Example> {
-    let (mut examples, mut titles) = (Vec::new(), [titles; 2]);
+    let searched = commits.saturating_mul(SEARCHED[0]).max(titles.saturating_mul(SEARCHED[1]));
+    // In the order of `Sources`. Few repositories keep both, and those pairs are what users have.
+    let (mut examples, mut titles) = (Vec::new(), [titles, titles.div_ceil(8), titles.saturating_mul(8)]);
     let mut repeats: HashMap<String, usize> = HashMap::new();
-    for commit in repo.log(repo.head()).take(commits.saturating_mul(8)).filter(|commit| !commit.is_by_bot) {
-        if commits == 0 {
+    for commit in repo.log(repo.head()).take(searched).filter(|commit| !commit.is_by_bot) {
+        let wants_title = titles != [0; 3];
+        if commits == 0 && !wants_title {
             break;
         }
-        let kind = |request: &PullRequest| usize::from(request.commits.len() > 1);
-        let title = (titles != [0; 2]).then(|| pull_request::recover(repo, &commit)).flatten();
+        let title = wants_title.then(|| pull_request::recover(repo, &commit)).flatten();
         let mut is_fresh = |subject: &str| {
             let pattern = subject.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
             let repeated = repeats.entry(pattern).or_default();
@@ -72,23 +75,24 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize) -> Vec<Example> 
             *repeated <= REPEATS && is_model(subject)
         };
         let subject = commit.description().filter(|subject| is_fresh(subject));
-        let title = title.filter(|(title, request)| {
-            titles[kind(request)] > 0
-                && is_summary(title, request)
-                && (subject.is_some() || (commit.is_merge() && is_fresh(title)))
+        let title = title.filter(|pair| {
+            titles[pair.sources as usize] > 0
+                && is_summary(&pair.title, &pair.request)
+                && (subject.is_some() || (commit.is_merge() && is_fresh(&pair.title)))
         });
+        let subject = subject.filter(|_| commits > 0);
         if subject.is_none() && title.is_none() {
             continue;
         }
         let Some(change) = own_change(repo, &commit) else { continue };
         let subject = subject.filter(|subject| is_explained(subject, &change, None));
-        let title = title.filter(|(title, request)| is_explained(title, &change, Some(request)));
+        let title = title.filter(|pair| is_explained(&pair.title, &change, Some(&pair.request)));
         if subject.is_none() && title.is_none() {
             continue;
         }
         let history = History::of(&change, &repo.earlier(repo.parent(&commit, 0)));
-        if let Some((subject, request)) = title {
-            titles[kind(&request)] -= 1;
+        if let Some(Pair { title: subject, request, sources }) = title {
+            titles[sources as usize] -= 1;
             let (commit, history, mut change) = (commit.id(), history.clone(), change.clone());
             change.files.iter_mut().for_each(|file| (file.hunks, file.kinds) = Default::default());
             examples.push(Example { commit, subject, history, pull_request: Some(request), change });
@@ -135,7 +139,7 @@ fn is_summary(title: &str, request: &PullRequest) -> bool {
     let known: HashSet<u64> = request.texts().flat_map(stems).collect();
     let sentence = split_prefix(title).1;
     let found = stems(sentence).filter(|stem| known.contains(stem)).count();
-    let is_copy = request.texts().any(|text| gist(text) == gist(title));
+    let is_copy = request.commits.iter().any(|text| gist(text) == gist(title));
     found * 5 >= stems(sentence).count().max(2) * 3 && (!is_copy || hash(&title).is_multiple_of(COPIES))
 }
 

@@ -8,21 +8,40 @@ const MOST_COMMITS: usize = 60;
 /// A description shorter than this is no summary of the change.
 const LEAST_DESCRIPTION: usize = 100;
 
-/// A title, and what it was written from. A commit's body stands in for a description, as
-/// squashing makes it one.
-pub fn recover(repo: &Repo, commit: &Commit) -> Option<(String, PullRequest)> {
+/// What a title was written from.
+#[derive(Clone, Copy)]
+pub enum Sources {
+    Commits,
+    /// A commit's body stands in for a description, as squashing makes it one.
+    Description,
+    Both,
+}
+
+pub struct Pair {
+    pub title: String,
+    pub request: PullRequest,
+    pub sources: Sources,
+}
+
+pub fn recover(repo: &Repo, commit: &Commit) -> Option<Pair> {
     let body = repo.body(commit);
-    let (title, request) = if let Some((title, description)) = commit.merged_title(&body) {
-        let messages: Vec<String> =
-            repo.merged(commit, MOST_COMMITS)?.iter().map(|commit| repo.message(commit)).collect();
-        (title, PullRequest::new(description, &messages, &[], ""))
-    } else if body.starts_with("* ") && commit.subject.contains("(#") {
-        // GitHub lists the squashed messages, each after a star and a blank line.
-        let messages: Vec<String> = body[2..].split("\n\n* ").map(str::to_owned).collect();
-        (commit.description()?, PullRequest::new("", &messages, &[], ""))
-    } else {
-        (commit.description()?, PullRequest::new(&body, &[], &[], ""))
+    let (title, description) = commit.merged_title(&body).or_else(|| Some((commit.description()?, &body)))?;
+    // GitHub lists the squashed messages, each after a star and a blank line.
+    let list = description.strip_prefix("* ").filter(|_| !commit.is_merge() && commit.subject.contains("(#"));
+    let messages: Vec<String> = match repo.merged(commit, MOST_COMMITS) {
+        Some(commits) => commits.iter().map(|commit| repo.message(commit)).collect(),
+        None if commit.is_merge() => return None,
+        None => list.iter().flat_map(|list| list.split("\n\n* ")).map(str::to_owned).collect(),
     };
-    let has_sources = request.commits.len() > 1 || request.description.len() >= LEAST_DESCRIPTION;
-    (has_sources && !subject::is_noise(&title)).then_some((title, request))
+    let description = if list.is_some() { "" } else { description };
+    let request = PullRequest::new(description, &messages, &[], "").on(commit.merged_name().as_deref());
+    let is_described = || PullRequest::new(description, &[], &[], "").description.len() >= LEAST_DESCRIPTION;
+    let sources = match (request.commits.len(), is_described()) {
+        (0, true) => Sources::Description,
+        // One commit gives its own subject, so no model is asked.
+        (0 | 1, _) => return None,
+        (_, false) => Sources::Commits,
+        (_, true) => Sources::Both,
+    };
+    (!subject::is_noise(&title)).then_some(Pair { title, request, sources })
 }

@@ -48,7 +48,7 @@ fn pull_requests_come_from_merges_and_squashes_unless_they_are_withheld() {
     sandbox.ok("git checkout -qb side");
     sandbox.commit("gate.py", "open\n", "Open the gate");
     sandbox.commit("gate.py", "shut\n", "Shut the gate");
-    sandbox.ok("git checkout -q main && git merge -q --no-ff side -m 'Merge pull request #3 from a/side' -m 'Open and shut a gate'");
+    sandbox.ok("git checkout -q main && git merge -q --no-ff side -m 'Merge pull request #3 from a/swing-gate' -m 'Open and shut a gate'");
     sandbox.commit("pen.py", "pen\n", "Build a red pen (#4)\n\n* Build the pen\n\n* Paint it red\n");
     let description = "The hens get wet whenever it rains, so this puts a roof over all of their pen, and over the yard next to it.";
     sandbox.commit(
@@ -66,12 +66,29 @@ fn pull_requests_come_from_merges_and_squashes_unless_they_are_withheld() {
             .unwrap()
     };
     assert_eq!(request("Open and shut a gate").commits, ["Open the gate", "Shut the gate"]);
+    assert_eq!(request("Open and shut a gate").branch, "swing gate");
     assert_eq!(request("Build a red pen").commits, ["Build the pen", "Paint it red"]);
     assert_eq!(request("Roof the pen").description, description);
 
     std::fs::write(sandbox.home.path().join("rows"), "source,result\nx,[{'gold': 'roof the pen'}]\n")
         .unwrap();
     assert!(!subjects(&mined(&sandbox, ". --withhold ../rows", false)).contains(&"Roof the pen"));
+}
+
+#[test]
+fn a_mirror_gives_a_squashed_branch_its_own_commits() {
+    let sandbox = farm(1);
+    sandbox.ok("git checkout -qb side");
+    sandbox.commit("pond.py", "pond\n", "Dig the pond");
+    sandbox.commit("pond.py", "full pond\n", "Fill the pond");
+    sandbox.ok("git update-ref refs/pull/7/head side && git checkout -q main");
+    sandbox.commit("pond.py", "full pond\n", "Dig and fill a pond (#7)");
+    let requests = |arguments| {
+        let examples = mined(&sandbox, arguments, false).into_iter();
+        examples.filter_map(|example| Some(example.pull_request?.commits)).collect::<Vec<_>>()
+    };
+    assert_eq!(requests("."), [["Dig the pond", "Fill the pond"]]);
+    assert!(requests(". --titles 0").is_empty());
 }
 
 #[test]
