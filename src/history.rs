@@ -12,6 +12,8 @@ use crate::subject::split_prefix;
 use crate::text::stems;
 
 const SUBJECTS: usize = 8;
+/// How many of the most similar commits have a say in the prefix and the wording.
+const VOTERS: usize = 40;
 const PREFIXES: usize = 3;
 const PATHS_COMPARED: usize = 24;
 
@@ -33,6 +35,9 @@ pub struct History {
     pub subjects: Vec<Precedent>,
     /// The `area: ` or `type(scope): ` prefixes of similar commits, likeliest first. One may be empty.
     pub prefixes: Vec<String>,
+    /// More subjects than the model reads, with weights that sum to one. They help to choose a draft.
+    #[serde(skip)]
+    pub voters: Vec<(String, f32)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,8 +91,10 @@ impl History {
         }
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
+        let voters = &ranked[..ranked.len().min(VOTERS)];
+        let total: f32 = voters.iter().map(|(score, ..)| score.powi(2)).sum();
         let mut votes: Vec<(&str, f32)> = Vec::new();
-        for &(score, .., subject) in ranked.iter().take(40) {
+        for &(score, .., subject) in voters {
             let (prefix, vote) = (split_prefix(subject).0, score.powi(3));
             match votes.iter_mut().find(|(known, _)| *known == prefix) {
                 Some((_, total)) => *total += vote,
@@ -103,6 +110,10 @@ impl History {
                 .map(|&(_, overlap, age, subject)| Precedent { subject: subject.to_owned(), overlap, age })
                 .collect(),
             prefixes: votes.iter().take(PREFIXES).map(|(prefix, _)| (*prefix).to_owned()).collect(),
+            voters: voters
+                .iter()
+                .map(|&(score, .., subject)| (subject.to_owned(), score.powi(2) / total))
+                .collect(),
         }
     }
 }

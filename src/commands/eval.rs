@@ -40,7 +40,7 @@ pub struct Eval {
     /// The references of --messages, if their order is not that of the rows
     #[arg(long, value_name = "FILE", requires = "messages")]
     references: Option<PathBuf>,
-    /// Let the model write what the hook's rules on style and names would refuse
+    /// Lift the hook's rules on style and names, and choose among beams by their agreement alone
     #[arg(long, requires = "data")]
     no_rules: bool,
     /// What to score; may be repeated

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Brief, Drafter, Search};
+use super::{Brief, Drafter};
 use crate::change::{Change, FileChange, split_path};
 use crate::history::Precedent;
 use crate::route::Role;
@@ -41,13 +41,10 @@ impl Drafter {
             brief
         };
         let briefs: Vec<Brief> = parts(&whole.change).into_iter().map(brief).collect();
-        let search = Search { beams: CHOICES + 1, ..self.search };
-        let usual = std::mem::replace(&mut self.search, search);
-        let drafts = self.draft_all(&briefs, CHOICES, || ());
-        self.search = usual;
+        let drafts = self.draft_with(CHOICES + 1, &briefs, CHOICES, || ())?;
 
         let (mut said, mut lines) = (vec![words(split_prefix(subject).1)], Vec::new());
-        for drafts in drafts? {
+        for drafts in drafts {
             let is_new = |line: &&super::Draft| {
                 line.subject.contains(' ')
                     && said.iter().all(|other| overlap(other, &words(&line.subject)) < ALIKE)

@@ -44,10 +44,10 @@ impl Brief {
         if style.form == Form::Plain {
             // The model would copy a prefix that it is then not allowed to write.
             history.prefixes.clear();
-            history
-                .subjects
-                .iter_mut()
-                .for_each(|precedent| precedent.subject = split_prefix(&precedent.subject).1.to_owned());
+            let shown = history.subjects.iter_mut().map(|precedent| &mut precedent.subject);
+            for subject in shown.chain(history.voters.iter_mut().map(|(subject, _)| subject)) {
+                *subject = split_prefix(subject).1.to_owned();
+            }
         }
         Self { change, history, style, request: None, typed: String::new(), has_rules: true, taken }
     }

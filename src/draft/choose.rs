@@ -1,8 +1,9 @@
-//! Picks drafts from what the search found. The likely subjects and the closest earlier ones stand
-//! in for what the author will write. The first draft agrees most with them, and each further one
-//! covers most of what those before it miss.
+//! Picks drafts from what the search found. The likely subjects and those that people wrote stand in
+//! for what the author will write. The first draft agrees most with them and with the model's leanings,
+//! and each further one covers most of what those before it miss.
 
-use super::search::Found;
+use super::search::{Found, Outcome, shares};
+use super::weights::Weights;
 use super::{Brief, Draft};
 use crate::text::{overlap, words};
 
@@ -10,66 +11,44 @@ use crate::text::{overlap, words};
 const ALIKE: f32 = 0.85;
 /// Flattens the scores: the model is surer of its favourite than it should be.
 const TEMPERATURE: f32 = 4.0;
-/// The weight of each earlier subject, where all found subjects together weigh 1.
-const PRECEDENT: f32 = 0.14;
-const PRECEDENTS: usize = 6;
-/// The weight of a branch's first subject, which authors often take for its title.
-const FIRST_COMMIT: f32 = 0.5;
-/// The weight of its next subjects together.
-const OTHER_COMMITS: f32 = 0.3;
+const USUAL_WORDS: f32 = 7.0;
 
-pub fn choose(mut found: Vec<Found>, brief: &Brief, count: usize) -> Vec<Draft> {
+pub fn choose(Outcome { mut found, leanings }: Outcome, brief: &Brief, count: usize) -> Vec<Draft> {
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let likelihood = |one: &Found| ((one.score - found[0].score) / TEMPERATURE).exp();
-    let total: f32 = found.iter().map(likelihood).sum();
-    let likely = found.iter().map(|one| (words(&one.text), likelihood(one) / total));
-    let earlier = precedents(brief).into_iter().map(|(subject, weight)| (words(subject), weight));
-    let (guesses, weights): (Vec<Vec<String>>, Vec<f32>) = likely.chain(earlier).unzip();
+    let weights = Weights::of(brief);
+    let shares = shares(found.iter().map(|one| one.score / TEMPERATURE));
+    let likely = found.iter().zip(shares).map(|(one, share)| (words(&one.text), weights.found * share));
+    let earlier = weights.precedents.iter().map(|&(subject, weight)| (words(subject), weight));
+    let (guesses, stakes): (Vec<Vec<String>>, Vec<f32>) = likely.chain(earlier).unzip();
     let overlaps: Vec<Vec<f32>> = guesses[..found.len()]
         .iter()
         .map(|ours| guesses.iter().map(|theirs| overlap(ours, theirs)).collect())
         .collect();
+    let gain = |at: usize, covered: &[f32]| -> f32 {
+        (0..guesses.len()).map(|guess| stakes[guess] * (overlaps[at][guess] - covered[guess]).max(0.0)).sum()
+    };
+    let mut covered = vec![0.0_f32; guesses.len()];
+    let merit = |(at, one): (usize, &Found)| {
+        let length = guesses[at].len() as f32;
+        let leaning = leanings.toward_all(&guesses[at]) / (length + USUAL_WORDS);
+        gain(at, &covered) + weights.leaning * leaning + weights.word * length
+            - weights.nat * (found[0].score - one.score)
+    };
+    let merits: Vec<f32> = found.iter().enumerate().map(merit).collect();
     let gists: Vec<Vec<String>> = found.iter().map(|one| gist(&one.text)).collect();
 
-    let mut covered = vec![0.0_f32; guesses.len()];
     let mut picked: Vec<usize> = Vec::new();
     while picked.len() < count {
-        let gain = |at: usize| -> f32 {
-            (0..guesses.len())
-                .map(|guess| weights[guess] * (overlaps[at][guess] - covered[guess]).max(0.0))
-                .sum()
-        };
+        let worth = |at: usize| if picked.is_empty() { merits[at] } else { gain(at, &covered) };
         let open = (0..found.len()).filter(|&at| picked.iter().all(|&other| gists[at] != gists[other]));
-        let ranked = open.rev().map(|at| (covered[at] < ALIKE, gain(at), at));
+        let ranked = open.rev().map(|at| (covered[at] < ALIKE, worth(at), at));
         let Some((.., at)) = ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))) else { break };
         covered.iter_mut().zip(&overlaps[at]).for_each(|(covered, overlap)| *covered = covered.max(*overlap));
         picked.push(at);
     }
-    let agreement =
-        |at: usize| overlaps[at].iter().zip(&weights).map(|(overlap, weight)| overlap * weight).sum::<f32>();
-    let all: f32 = weights.iter().sum();
-    picked
-        .into_iter()
-        .map(|at| Draft { subject: found[at].text.clone(), score: Some(agreement(at) / all) })
-        .collect()
-}
-
-/// What people wrote that the author may well write too, each with its weight.
-fn precedents(brief: &Brief) -> Vec<(&String, f32)> {
-    match brief.request.as_ref().and_then(|request| request.commits.split_first()) {
-        Some((first, others)) => {
-            let others = &others[..others.len().min(2 * PRECEDENTS)];
-            let weighed = others.iter().map(|subject| (subject, OTHER_COMMITS / others.len() as f32));
-            weighed.chain([(first, FIRST_COMMIT)]).collect()
-        }
-        None => brief
-            .history
-            .subjects
-            .iter()
-            .take(PRECEDENTS)
-            .map(|earlier| (&earlier.subject, PRECEDENT))
-            .collect(),
-    }
+    let draft =
+        |at: usize| Draft { subject: found[at].text.clone(), score: Some(merits[at].clamp(0.0, 1.0)) };
+    picked.into_iter().map(draft).collect()
 }
 
 /// What is left of a subject without its word order, case, endings and small words.
@@ -101,10 +80,14 @@ mod tests {
         ];
         let found = texts.map(|text| Found { text: text.into(), score: -2.0 });
         assert_eq!(
-            choose(found.into(), &Brief::new(Default::default(), &[], None, &Default::default()), 5)
-                .into_iter()
-                .map(|draft| draft.subject)
-                .collect::<Vec<_>>(),
+            choose(
+                Outcome { found: found.into(), ..Outcome::default() },
+                &Brief::new(Default::default(), &[], None, &Default::default()),
+                5
+            )
+            .into_iter()
+            .map(|draft| draft.subject)
+            .collect::<Vec<_>>(),
             ["Close the ledger on exit", "Tidy up", "Flush the journal"]
         );
     }

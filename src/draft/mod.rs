@@ -3,10 +3,12 @@
 mod body;
 mod brief;
 mod choose;
+mod leanings;
 mod literal;
 mod rules;
 mod search;
 mod title;
+mod weights;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -17,7 +19,7 @@ use crate::runtime::{Choice, Engine, Workload};
 use crate::stages::timed;
 pub use brief::Brief;
 use rules::Rules;
-use search::Found;
+use search::Outcome;
 pub use search::Search;
 pub use title::{Proposal, Remarks};
 
@@ -26,8 +28,8 @@ pub const MOST_DRAFTS: usize = 20;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Draft {
     pub subject: String,
-    /// From 0 to 1: how far it agrees with all that the model finds likely. `None` if the model
-    /// did not write it.
+    /// From 0 to 1: a guess at its overlap with what the author will write. `None` if it was not
+    /// chosen among others.
     pub score: Option<f32>,
 }
 
@@ -55,11 +57,21 @@ impl Drafter {
 
     /// The drafts of each brief. Calls `tick` after each.
     pub fn draft_all(&mut self, briefs: &[Brief], count: usize, tick: impl Fn()) -> Result<Vec<Vec<Draft>>> {
-        let search = Search { beams: self.search.beams.max(count + 1), ..self.search };
+        self.draft_with(self.search.beams, briefs, count, tick)
+    }
+
+    fn draft_with(
+        &mut self,
+        beams: usize,
+        briefs: &[Brief],
+        count: usize,
+        tick: impl Fn(),
+    ) -> Result<Vec<Vec<Draft>>> {
+        let search = Search { beams: beams.max(count + 1), ..self.search };
         let mut drafts = Vec::new();
         for briefs in briefs.chunks(self.engine.batch()) {
-            let found = if count == 1 && briefs.iter().all(is_literal) {
-                vec![Vec::new(); briefs.len()]
+            let outcomes = if count == 1 && briefs.iter().all(is_literal) {
+                briefs.iter().map(|_| Outcome::default()).collect()
             } else {
                 let model = &self.model;
                 let inputs: Vec<Input> =
@@ -71,8 +83,8 @@ impl Drafter {
                 let mut decoder = timed("encoder", || self.engine.encode(model, &inputs))?;
                 timed("search", || search.run(&mut decoder, &rules.collect::<Vec<_>>()))?
             };
-            for (brief, found) in briefs.iter().zip(found) {
-                drafts.push(finish(brief, found, count));
+            for (brief, outcome) in briefs.iter().zip(outcomes) {
+                drafts.push(finish(brief, outcome, count));
                 tick();
             }
         }
@@ -85,8 +97,8 @@ fn is_literal(brief: &Brief) -> bool {
     brief.has_rules && !brief.has_text()
 }
 
-fn finish(brief: &Brief, found: Vec<Found>, count: usize) -> Vec<Draft> {
-    let mut drafts = choose::choose(found, brief, count);
+fn finish(brief: &Brief, outcome: Outcome, count: usize) -> Vec<Draft> {
+    let mut drafts = choose::choose(outcome, brief, count);
     let plain =
         if brief.typed.is_empty() { literal::subject(brief) } else { brief.typed.trim_end().to_owned() };
     drafts.insert(if is_literal(brief) { 0 } else { drafts.len() }, Draft::unscored(plain));

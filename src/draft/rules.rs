@@ -4,8 +4,9 @@ use super::Brief;
 use crate::grounding::Evidence;
 use crate::lexicon::{self, Lexicon};
 use crate::sketch::Sketch;
+use crate::style::TYPES;
 use crate::subject::split_prefix;
-use crate::text::{is_name_char, is_unprintable, names, regex, words};
+use crate::text::{is_name_char, is_unprintable, names, words};
 use crate::vocabulary::{Token, Vocabulary};
 
 pub struct Rules<'a> {
@@ -55,10 +56,15 @@ impl<'a> Rules<'a> {
         Some(next)
     }
 
+    /// The text after one more token, if that spells anything.
+    pub fn spelt(&self, text: &[u8], token: Token) -> Option<Vec<u8>> {
+        let mut bytes = text.to_vec();
+        self.sketch.spell(token, self.vocabulary, &mut bytes).then_some(bytes)
+    }
+
     /// The text after one more token, if it can still become a valid subject.
     pub fn extend(&self, text: &[u8], token: Token) -> Option<Vec<u8>> {
-        let mut bytes = text.to_vec();
-        self.sketch.spell(token, self.vocabulary, &mut bytes).then_some(())?;
+        let bytes = self.spelt(text, token)?;
         let whole = match str::from_utf8(&bytes) {
             // The rest of the last character may follow.
             Err(error) if error.error_len().is_none() => str::from_utf8(&bytes[..error.valid_up_to()]),
@@ -100,6 +106,7 @@ impl<'a> Rules<'a> {
             && (!prefix.is_empty() || !self.brief.style.needs_prefix() || !self.brief.typed.is_empty());
         let is_valid = || {
             is_closed(text)
+                && !dangles(sentence)
                 && is_whole
                 && !self.brief.taken.contains(&words(text))
                 && self.is_sound(sentence, true)
@@ -107,10 +114,26 @@ impl<'a> Rules<'a> {
         (!self.brief.has_rules || is_valid()).then(|| text.to_owned())
     }
 
+    /// A branch's first subject, if the search could have written it.
+    pub fn ready_made(&self) -> Option<String> {
+        self.spell_out(self.brief.request.as_ref()?.commits.first()?)
+    }
+
+    /// Writes a subject token by token, as the search would.
+    fn spell_out(&self, subject: &str) -> Option<String> {
+        let tokens = self.sketch.encode(subject, self.vocabulary);
+        let text = tokens.iter().enumerate().try_fold(Vec::new(), |text, (at, &token)| {
+            self.required(&tokens[..at])
+                .is_none_or(|next| next.contains(&token))
+                .then(|| self.extend(&text, token))?
+        });
+        self.finished(&text?)
+    }
+
     fn is_sound(&self, sentence: &str, finished: bool) -> bool {
         // Refused its colon, the model would keep the rest of a prefix such as `fix(cli)!`.
-        !regex!(r"^(?i:build|chore|ci|docs|feat|fix|perf|refactor|style|test)[(!]")
-            .is_match(sentence.as_bytes())
+        let is_type = |word: &str| TYPES.iter().any(|kind| kind.eq_ignore_ascii_case(word));
+        !sentence.split_once(['(', '!']).is_some_and(|(head, _)| is_type(head))
             && !repeats(sentence, finished)
             && lexicon::covers(&[self.common_words, &self.own_words], sentence, finished)
             && self.evidence.supports(sentence, finished)
@@ -123,6 +146,13 @@ fn is_closed(text: &str) -> bool {
     [('(', ')'), ('[', ']'), ('{', '}')].iter().all(|&(open, close)| count(open) == count(close))
         && ['`', '"'].iter().all(|&quote| count(quote).is_multiple_of(2))
         && !is_quote_open
+}
+
+/// Whether the last word needs another. "in" and "on" do not, as in "log in".
+fn dangles(sentence: &str) -> bool {
+    let last = sentence.trim_end_matches('.').rsplit(' ').next().unwrap_or_default();
+    ["a", "an", "and", "as", "by", "for", "from", "into", "of", "or", "the", "to", "when", "with"]
+        .contains(&last)
 }
 
 /// Whether a long word or a pair of words comes twice, or a short word as in "a a" or "a to a".
@@ -148,7 +178,6 @@ mod tests {
     use crate::change::edited;
     use crate::settings::Settings;
 
-    /// Writes a subject token by token, as the search would.
     fn can_write(subject: &str, config: &str) -> bool {
         let brief = Brief::new(
             edited("i18n/a.py", "limit = 2", "max_rows = 30 # größer"),
@@ -158,15 +187,7 @@ mod tests {
         );
         let (sketch, vocabulary) = (Sketch::default(), Vocabulary::of_bytes());
         let words = Lexicon::of(["raise rename it to the cols fix"]);
-        let rules = Rules::new(&brief, &sketch, &vocabulary, &words);
-        let tokens = sketch.encode(subject, &vocabulary);
-        let text = tokens.iter().enumerate().try_fold(Vec::new(), |text, (at, &token)| {
-            rules
-                .required(&tokens[..at])
-                .is_none_or(|next| next.contains(&token))
-                .then(|| rules.extend(&text, token))?
-        });
-        text.and_then(|text| rules.finished(&text)).is_some()
+        Rules::new(&brief, &sketch, &vocabulary, &words).spell_out(subject).is_some()
     }
 
     #[test]
@@ -181,6 +202,7 @@ mod tests {
             "Raise max_cols",
             "Raise the zorp",
             "Raise it to 3",
+            "Raise it to",
             "Raise the limit the limit",
             "Rename rows to rows",
             "Raise `max_rows",

@@ -2,9 +2,11 @@
 
 use anyhow::{Result, ensure};
 
+use super::leanings::Leanings;
 use super::rules::Rules;
 use crate::model::manifest::OUTPUT_POSITIONS;
 use crate::runtime::Decoder;
+use crate::text::lossy;
 use crate::vocabulary::{DECODER_START, END, PAD, Token};
 
 /// How far down a beam's likeliest tokens the search looks for allowed ones.
@@ -13,19 +15,24 @@ const TOKENS_TRIED: usize = 24;
 const LEAST_ENDING: f32 = -4.0;
 /// How many ways one beam may go on. With more, all beams soon share one beginning.
 const SIBLINGS: usize = 2;
+/// How far behind the best, in nats, a subject stands that the model did not write.
+const READY_MADE: f32 = 5.0;
+/// A token less likely than this is no leaning.
+const LEAST_LEANING: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Search {
     pub beams: usize,
     /// What each token earns, in nats. Without it the shortest and vaguest subject always wins.
     pub reward: f32,
-    /// The search ends once every beam is this many nats behind the best finished subject.
+    /// The search ends once every beam is this many nats behind the best finished subject. It can be
+    /// negative, because a beam has yet to pay for its ending.
     pub margin: f32,
 }
 
 impl Default for Search {
     fn default() -> Self {
-        Self { beams: 6, reward: 0.6, margin: 0.0 }
+        Self { beams: 6, reward: 0.6, margin: -2.0 }
     }
 }
 
@@ -35,6 +42,13 @@ pub struct Found {
     pub text: String,
     /// Its log-probability and the reward for its length.
     pub score: f32,
+}
+
+/// What the search for one input yields.
+#[derive(Default)]
+pub struct Outcome {
+    pub found: Vec<Found>,
+    pub leanings: Leanings,
 }
 
 #[derive(Clone, Default)]
@@ -49,16 +63,28 @@ struct Beam {
 struct Frontier<'a> {
     rules: &'a Rules<'a>,
     beams: Vec<Beam>,
-    found: Vec<Found>,
+    outcome: Outcome,
+}
+
+impl Frontier<'_> {
+    /// Adds what the author has already written, which the search may have missed.
+    fn finish(mut self) -> Outcome {
+        let best = best(&self.outcome.found);
+        let is_new =
+            |text: &String| self.outcome.found.iter().all(|one| !one.text.eq_ignore_ascii_case(text));
+        let ready = self.rules.ready_made().filter(is_new);
+        self.outcome.found.extend(ready.map(|text| Found { text, score: best - READY_MADE }));
+        self.outcome
+    }
 }
 
 impl Search {
     /// What was found for each of the decoder's inputs, which have one set of rules each.
-    pub fn run(self, decoder: &mut Decoder, rules: &[Rules]) -> Result<Vec<Vec<Found>>> {
+    pub fn run(self, decoder: &mut Decoder, rules: &[Rules]) -> Result<Vec<Outcome>> {
         let size = rules[0].vocabulary.size();
         let mut frontiers: Vec<Frontier> = rules
             .iter()
-            .map(|rules| Frontier { rules, beams: vec![Beam::default()], found: Vec::new() })
+            .map(|rules| Frontier { rules, beams: vec![Beam::default()], outcome: Outcome::default() })
             .collect();
         let start = decoder.step(&Vec::from_iter(0..rules.len()), &DECODER_START.repeat(rules.len()))?;
         let per_input = DECODER_START.len() * size;
@@ -84,10 +110,13 @@ impl Search {
             let (parents, tokens): (Vec<usize>, Vec<Token>) = continued.unzip();
             (predicted, rows) = (decoder.step(&parents, &tokens)?, widest);
         }
-        Ok(frontiers.into_iter().map(|frontier| frontier.found).collect())
+        Ok(frontiers.into_iter().map(Frontier::finish).collect())
     }
 
-    fn advance(self, Frontier { rules, beams, found }: &mut Frontier, predicted: &[f32]) {
+    fn advance(self, Frontier { rules, beams, outcome }: &mut Frontier, predicted: &[f32]) {
+        let Outcome { found, leanings } = outcome;
+        // Flattened, since the model is surer of its favourite than it should be.
+        let shares = shares(beams.iter().map(|beam| beam.score / 2.0));
         let mut options: Vec<(f32, usize, Token)> = Vec::new();
         for (row, (beam, next)) in beams.iter().zip(predicted.chunks(rules.vocabulary.size())).enumerate() {
             let after = |token: Token| beam.score + next[token as usize] + self.reward;
@@ -96,6 +125,14 @@ impl Search {
                 found.extend(text.flatten().map(|text| Found { text, score: after(END) }));
                 likeliest(next)
             });
+            for &token in &tokens {
+                let probability = shares[row] * next[token as usize].exp();
+                if let Some(spelling) =
+                    (probability > LEAST_LEANING).then(|| rules.spelt(&[], token)).flatten()
+                {
+                    leanings.add(&lossy(&spelling), probability, beam.tokens.len());
+                }
+            }
             options.extend(tokens.into_iter().map(|token| (after(token), row, token)));
         }
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -121,11 +158,23 @@ impl Search {
                 break;
             }
         }
-        let best = found.iter().map(|one| one.score).fold(f32::NEG_INFINITY, f32::max);
+        let best = best(found);
         let is_over =
             found.len() >= 2 * self.beams && next.iter().all(|beam| beam.score < best - self.margin);
         *beams = if is_over { Vec::new() } else { next };
     }
+}
+
+fn best(found: &[Found]) -> f32 {
+    found.iter().map(|one| one.score).fold(f32::MIN, f32::max)
+}
+
+/// Probabilities that sum to one, from their logarithms.
+pub fn shares(logarithms: impl Iterator<Item = f32> + Clone) -> Vec<f32> {
+    let most = logarithms.clone().fold(f32::NEG_INFINITY, f32::max);
+    let raised = logarithms.map(|logarithm| (logarithm - most).exp());
+    let total: f32 = raised.clone().sum();
+    raised.map(|value| value / total).collect()
 }
 
 fn likeliest(log_probabilities: &[f32]) -> Vec<Token> {

@@ -93,7 +93,9 @@ impl Training {
             overlap,
             age: if other.diff == pair.diff { 0 } else { self.pairs.len() + 100 },
         });
-        History { subjects: subjects.collect(), prefixes: Vec::new() }
+        let subjects: Vec<Precedent> = subjects.collect();
+        let voters = subjects.iter().map(|row| (row.subject.clone(), 1.0 / subjects.len() as f32)).collect();
+        History { subjects, prefixes: Vec::new(), voters }
     }
 }
 

@@ -12,6 +12,7 @@ use crate::change::Change;
 use crate::history::Earlier;
 use crate::settings::Settings;
 use crate::subject::split_prefix;
+pub use prefixes::TYPES;
 use ticket::Ticket;
 
 /// Habits are judged on this many of the newest subjects.

@@ -117,6 +117,7 @@ fn json_holds_the_same_drafts_and_the_first_is_the_best() {
     assert_eq!(subjects, five(&sandbox));
     assert_eq!(subjects[0], sandbox.draft());
     let scores: Vec<f64> =
-        json["drafts"].as_array().unwrap().iter().map(|draft| draft["score"].as_f64().unwrap()).collect();
+        json["drafts"].as_array().unwrap().iter().filter_map(|draft| draft["score"].as_f64()).collect();
+    assert!(scores.len() >= 3, "{json}");
     assert!(scores.iter().all(|score| (0.0..=scores[0]).contains(score)), "{scores:?}");
 }
