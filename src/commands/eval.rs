@@ -56,7 +56,7 @@ pub struct Eval {
     /// What the search gives for each token, in nats; more makes drafts longer
     #[arg(long, value_name = "NATS", default_value_t = Search::default().reward, allow_negative_numbers = true)]
     length_reward: f32,
-    /// How far behind the best draft, in nats, a beam is still followed
+    /// How far behind the best draft, in nats, a beam is still followed; a title gets 2 more
     #[arg(long, value_name = "NATS", default_value_t = Search::default().margin, allow_negative_numbers = true)]
     margin: f32,
     /// Overrides gitmsg.device

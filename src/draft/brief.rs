@@ -54,7 +54,8 @@ impl Brief {
 
     /// The brief for the title of `request`. If that says nothing, the change has to speak.
     pub fn titling(self, request: PullRequest) -> Self {
-        let has_text = request.texts().any(|text| !text.is_empty());
+        // A branch's name alone says less than the change.
+        let has_text = request.is_described || !request.commits.is_empty();
         Self { request: has_text.then_some(request), ..self }
     }
 

@@ -24,6 +24,8 @@ pub use search::Search;
 pub use title::{Proposal, Remarks};
 
 pub const MOST_DRAFTS: usize = 20;
+/// How many nats further a title's search follows a beam. Titles are longer, and no editor waits for them.
+const TITLE_PATIENCE: f32 = 2.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Draft {
@@ -67,7 +69,9 @@ impl Drafter {
         count: usize,
         tick: impl Fn(),
     ) -> Result<Vec<Vec<Draft>>> {
-        let search = Search { beams: beams.max(count + 1), ..self.search };
+        let patience = if briefs.iter().any(|brief| brief.request.is_some()) { TITLE_PATIENCE } else { 0.0 };
+        let search =
+            Search { beams: beams.max(count + 1), margin: self.search.margin + patience, ..self.search };
         let mut drafts = Vec::new();
         for briefs in briefs.chunks(self.engine.batch()) {
             let outcomes = if count == 1 && briefs.iter().all(is_literal) {
