@@ -44,6 +44,20 @@ fn a_title_comes_from_the_sources_and_not_from_the_template() {
 }
 
 #[test]
+fn a_branchs_name_speaks_where_its_commits_do_not() {
+    let sandbox = branched(&["First try", "Make the linter happy"]);
+    let title = sandbox.ok("git branch -m me/PAY-12-export-ledger-as-csv && gitmsg pr").to_lowercase();
+    assert!(title.contains("export") && title.contains("csv") && !title.contains("pay"), "{title}");
+}
+
+#[test]
+fn commits_that_say_nothing_leave_the_title_to_the_change() {
+    let sandbox = branched(&["wip", "wip"]);
+    let title = sandbox.ok("gitmsg pr");
+    assert_eq!(sandbox.ok("git branch -m my-spare-branch && gitmsg pr"), title);
+}
+
+#[test]
 fn hundreds_of_commits_get_a_title_for_the_whole() {
     let sandbox = branched(&["Fix a typo"]);
     sandbox.ok("for a in a b c d e f g h i j k l m n o; do for b in a b c d e f g h i j k l m n o; do git commit -q --allow-empty -m \"Port the $a$b report to Postgres\"; done; done");
