@@ -35,13 +35,14 @@ pub fn recover(repo: &Repo, commit: &Commit) -> Option<Pair> {
     };
     let description = if list.is_some() { "" } else { description };
     let request = PullRequest::new(description, &messages, &[], "").on(commit.merged_name().as_deref());
-    let is_described = || PullRequest::new(description, &[], &[], "").description.len() >= LEAST_DESCRIPTION;
-    let sources = match (request.commits.len(), is_described()) {
-        (0, true) => Sources::Description,
+    // Read alone, because the request's description also holds the commits' bodies.
+    let is_long = || PullRequest::new(description, &[], &[], "").description.len() >= LEAST_DESCRIPTION;
+    let sources = match request.commits.len() {
+        0 if request.description.len() >= LEAST_DESCRIPTION => Sources::Description,
         // One commit gives its own subject, so no model is asked.
-        (0 | 1, _) => return None,
-        (_, false) => Sources::Commits,
-        (_, true) => Sources::Both,
+        0 | 1 => return None,
+        _ if is_long() => Sources::Both,
+        _ => Sources::Commits,
     };
     (!subject::is_noise(&title)).then_some(Pair { title, request, sources })
 }
