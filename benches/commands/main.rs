@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Parser;
-use gitmsg::text::quoted;
+use gitmsg::change::text::quoted;
 
 use measure::{Scratch, Table};
 

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use gitmsg::text::lossy;
+use gitmsg::change::text::lossy;
 
 /// A repository with the hook installed.
 pub struct Scratch(tempfile::TempDir);

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use super::{Brief, Drafter};
+use super::{DraftContext, Drafter};
+use crate::change::file_type::Role;
+use crate::change::text::{rouge_l, words};
 use crate::change::{Change, FileChange, split_path};
-use crate::history::Precedent;
-use crate::route::Role;
-use crate::settings::Settings;
-use crate::style::Form;
-use crate::subject::split_prefix;
-use crate::text::{overlap, words};
+use crate::draft::DraftOptions;
+use crate::message::history::RelatedSubject;
+use crate::message::style::Form;
+use crate::message::subject::split_prefix;
 
 const MOST_PARTS: usize = 6;
 /// A change of fewer lines and files than these is small, and its subject says it all.
@@ -24,30 +24,30 @@ const EXAMPLES: usize = 2;
 
 impl Drafter {
     /// No lines for a small change, and otherwise at least two.
-    pub fn body(&mut self, whole: &Brief, subject: &str) -> Result<Vec<String>> {
-        let settings =
-            Settings { style: Form::Plain, max_length: WIDTH - BULLET.len(), ..Settings::default() };
-        let brief = |files: Vec<FileChange>| {
-            let mut brief = Brief::new(Change { files, unlisted: 0 }, &[], None, &settings);
-            brief.style.make_list_item();
+    pub fn body(&mut self, whole: &DraftContext, subject: &str) -> Result<Vec<String>> {
+        let options = DraftOptions::styled(Form::Plain, WIDTH - BULLET.len());
+        let context = |files: Vec<FileChange>| {
+            let mut context = DraftContext::new(Change { files, unlisted: 0 }, &[], None, &options);
+            context.style.make_list_item();
             // With no earlier subject to show that lines are plain, the model would start on a prefix.
-            let plain = |earlier: &Precedent| Precedent {
+            let plain = |earlier: &RelatedSubject| RelatedSubject {
                 subject: split_prefix(&earlier.subject).1.to_owned(),
                 overlap: 0.0,
                 age: usize::MAX,
             };
-            brief.history.subjects = whole.history.subjects.iter().rev().take(EXAMPLES).map(plain).collect();
-            brief.taken = brief.history.subjects.iter().map(|earlier| words(&earlier.subject)).collect();
-            brief
+            context.history.subjects =
+                whole.history.subjects.iter().rev().take(EXAMPLES).map(plain).collect();
+            context.taken = context.history.subjects.iter().map(|earlier| words(&earlier.subject)).collect();
+            context
         };
-        let briefs: Vec<Brief> = parts(&whole.change).into_iter().map(brief).collect();
-        let drafts = self.draft_with(CHOICES + 1, &briefs, CHOICES, || ())?;
+        let contexts: Vec<DraftContext> = parts(&whole.change).into_iter().map(context).collect();
+        let drafts = self.draft_with(CHOICES + 1, &contexts, CHOICES, || ())?;
 
         let (mut said, mut lines) = (vec![words(split_prefix(subject).1)], Vec::new());
         for drafts in drafts {
             let is_new = |line: &&super::Draft| {
                 line.subject.contains(' ')
-                    && said.iter().all(|other| overlap(other, &words(&line.subject)) < ALIKE)
+                    && said.iter().all(|other| rouge_l(other, &words(&line.subject)) < ALIKE)
             };
             if let Some(draft) = drafts.iter().find(is_new) {
                 said.push(words(&draft.subject));
@@ -70,7 +70,7 @@ fn parts(change: &Change) -> Vec<Vec<FileChange>> {
         let key = |file: &FileChange| {
             let is_few = files.len() <= MOST_PARTS;
             let place = if is_few { file.path.as_str() } else { split_path(&file.path).0 };
-            (file.role(), file.route(), place.split('/').take(depth).collect::<Vec<_>>().join("/"))
+            (file.role(), file.file_type(), place.split('/').take(depth).collect::<Vec<_>>().join("/"))
         };
         parts.clear();
         for file in &files {

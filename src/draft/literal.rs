@@ -1,20 +1,20 @@
 //! A true subject from paths and statuses alone, for a change with no text to read.
 
-use super::Brief;
+use super::DraftContext;
+use crate::change::text::printable;
 use crate::change::{Change, Content, FileChange, Status, split_path};
-use crate::style::Form;
-use crate::text::printable;
+use crate::message::style::Form;
 
-pub fn subject(brief: &Brief) -> String {
-    let style = &brief.style;
+pub fn subject(context: &DraftContext) -> String {
+    let style = &context.style;
     let neutral = (style.form == Form::Conventional).then_some("chore: ");
     let likely =
-        neutral.into_iter().chain(brief.history.prefixes.iter().chain(&style.prefixes).map(String::as_str));
+        neutral.into_iter().chain(context.history.prefixes.iter().chain(&style.prefixes).map(String::as_str));
     let prefix = likely
         .filter(|_| style.needs_prefix())
         .find(|prefix| style.prefixes.contains(*prefix))
         .unwrap_or_default();
-    let wordings = wordings(&brief.change).map(|sentence| printable(&format!("{prefix}{sentence}")));
+    let wordings = wordings(&context.change).map(|sentence| printable(&format!("{prefix}{sentence}")));
     let [.., shortest] = wordings.clone();
     wordings.into_iter().find(|subject| subject.chars().count() <= style.room).unwrap_or(shortest)
 }

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 
-use super::leanings::Leanings;
-use super::rules::Rules;
+use super::constraints::Constraints;
+use super::token_mass::TokenMass;
+use crate::change::text::lossy;
 use crate::model::manifest::OUTPUT_POSITIONS;
-use crate::runtime::Decoder;
-use crate::text::lossy;
-use crate::vocabulary::{DECODER_START, END, PAD, Token};
+use crate::model::runtime::Decoder;
+use crate::model::vocabulary::{DECODER_START, END, PAD, Token};
 
 /// How far down a beam's likeliest tokens the search looks for allowed ones.
 const TOKENS_TRIED: usize = 24;
@@ -38,7 +38,7 @@ impl Default for Search {
 
 /// A finished subject.
 #[derive(Clone, Debug)]
-pub struct Found {
+pub struct Candidate {
     pub text: String,
     /// Its log-probability and the reward for its length.
     pub score: f32,
@@ -47,8 +47,8 @@ pub struct Found {
 /// What the search for one input yields.
 #[derive(Default)]
 pub struct Outcome {
-    pub found: Vec<Found>,
-    pub leanings: Leanings,
+    pub found: Vec<Candidate>,
+    pub token_mass: TokenMass,
 }
 
 #[derive(Clone, Default)]
@@ -61,7 +61,7 @@ struct Beam {
 
 /// The search for one input. It is over when no beam is left.
 struct Frontier<'a> {
-    rules: &'a Rules<'a>,
+    rules: &'a Constraints<'a>,
     beams: Vec<Beam>,
     outcome: Outcome,
 }
@@ -73,14 +73,14 @@ impl Frontier<'_> {
         let is_new =
             |text: &String| self.outcome.found.iter().all(|one| !one.text.eq_ignore_ascii_case(text));
         let ready = self.rules.ready_made().filter(is_new);
-        self.outcome.found.extend(ready.map(|text| Found { text, score: best - READY_MADE }));
+        self.outcome.found.extend(ready.map(|text| Candidate { text, score: best - READY_MADE }));
         self.outcome
     }
 }
 
 impl Search {
     /// What was found for each of the decoder's inputs, which have one set of rules each.
-    pub fn run(self, decoder: &mut Decoder, rules: &[Rules]) -> Result<Vec<Outcome>> {
+    pub fn run(self, decoder: &mut Decoder, rules: &[Constraints]) -> Result<Vec<Outcome>> {
         let size = rules[0].vocabulary.size();
         let mut frontiers: Vec<Frontier> = rules
             .iter()
@@ -114,15 +114,15 @@ impl Search {
     }
 
     fn advance(self, Frontier { rules, beams, outcome }: &mut Frontier, predicted: &[f32]) {
-        let Outcome { found, leanings } = outcome;
+        let Outcome { found, token_mass } = outcome;
         // Flattened, since the model is surer of its favourite than it should be.
-        let shares = shares(beams.iter().map(|beam| beam.score / 2.0));
+        let shares = softmax(beams.iter().map(|beam| beam.score / 2.0));
         let mut options: Vec<(f32, usize, Token)> = Vec::new();
         for (row, (beam, next)) in beams.iter().zip(predicted.chunks(rules.vocabulary.size())).enumerate() {
             let after = |token: Token| beam.score + next[token as usize] + self.reward;
             let tokens = rules.required(&beam.tokens).unwrap_or_else(|| {
                 let text = (next[END as usize] > LEAST_ENDING).then(|| rules.finished(&beam.text));
-                found.extend(text.flatten().map(|text| Found { text, score: after(END) }));
+                found.extend(text.flatten().map(|text| Candidate { text, score: after(END) }));
                 likeliest(next)
             });
             for &token in &tokens {
@@ -130,7 +130,7 @@ impl Search {
                 if let Some(spelling) =
                     (probability > LEAST_LEANING).then(|| rules.spelt(&[], token)).flatten()
                 {
-                    leanings.add(&lossy(&spelling), probability, beam.tokens.len());
+                    token_mass.add(&lossy(&spelling), probability, beam.tokens.len());
                 }
             }
             options.extend(tokens.into_iter().map(|token| (after(token), row, token)));
@@ -165,12 +165,12 @@ impl Search {
     }
 }
 
-fn best(found: &[Found]) -> f32 {
+fn best(found: &[Candidate]) -> f32 {
     found.iter().map(|one| one.score).fold(f32::MIN, f32::max)
 }
 
 /// Probabilities that sum to one, from their logarithms.
-pub fn shares(logarithms: impl Iterator<Item = f32> + Clone) -> Vec<f32> {
+pub fn softmax(logarithms: impl Iterator<Item = f32> + Clone) -> Vec<f32> {
     let most = logarithms.clone().fold(f32::NEG_INFINITY, f32::max);
     let raised = logarithms.map(|logarithm| (logarithm - most).exp());
     let total: f32 = raised.clone().sum();

@@ -2,31 +2,31 @@
 
 use anyhow::Result;
 
-use super::{Brief, Draft, Drafter};
+use super::{Draft, DraftContext, Drafter};
+use crate::change::text::printable;
+use crate::draft::DraftOptions;
 use crate::git::{Branch, Repo};
-use crate::pull_request::PullRequest;
-use crate::settings::Settings;
-use crate::text::printable;
+use crate::message::pull_request::PullRequest;
 
 const COMMITS_LISTED: usize = 50;
 
 /// What a user says about a pull request, beside its commits.
 #[derive(Default)]
-pub struct Remarks<'a> {
+pub struct PullRequestNotes<'a> {
     pub description: &'a str,
     pub issues: &'a [String],
     /// The branch's name, which may hold a ticket and often sums the branch up.
     pub name: Option<&'a str>,
 }
 
-pub struct Proposal {
-    pub brief: Brief,
+pub struct TitleContext {
+    pub context: DraftContext,
     /// The subject of the only commit, as its author wrote it.
     pub lone: Option<String>,
 }
 
-impl Proposal {
-    pub fn new(repo: &Repo, branch: Branch, remarks: &Remarks, settings: &Settings) -> Self {
+impl TitleContext {
+    pub fn new(repo: &Repo, branch: Branch, remarks: &PullRequestNotes, options: &DraftOptions) -> Self {
         let messages: Vec<String> = branch.commits.iter().map(|commit| repo.message(commit)).collect();
         let request =
             PullRequest::new(remarks.description, &messages, remarks.issues, &repo.templates(&branch.fork))
@@ -39,25 +39,26 @@ impl Proposal {
             _ => None,
         };
         let lone = lone.map(|commit| printable(&commit.subject)).filter(|subject| !subject.is_empty());
-        let brief = Brief::new(branch.change, &repo.earlier(Some(branch.fork)), remarks.name, settings);
-        Self { brief: brief.titling(request), lone }
+        let context =
+            DraftContext::new(branch.change, &repo.earlier(Some(branch.fork)), remarks.name, options);
+        Self { context: context.titling(request), lone }
     }
 
     /// Whether `count` titles take the model.
     pub fn needs_model(&self, count: usize) -> bool {
-        self.lone.is_none() || count > 1 || !self.brief.typed.is_empty()
+        self.lone.is_none() || count > 1 || !self.context.typed.is_empty()
     }
 
     pub fn titles(&self, drafter: &mut Drafter, count: usize) -> Result<Vec<Draft>> {
-        let lone = self.lone.clone().filter(|_| self.brief.typed.is_empty());
-        let mut drafts = drafter.draft(&self.brief, count)?;
+        let lone = self.lone.clone().filter(|_| self.context.typed.is_empty());
+        let mut drafts = drafter.draft(&self.context, count)?;
         drafts.retain(|draft| Some(&draft.subject) != lone.as_ref());
         Ok(lone.map(Draft::unscored).into_iter().chain(drafts).take(count).collect())
     }
 
     /// The commits as a Markdown list.
     pub fn summary(&self) -> String {
-        let commits = self.brief.request.as_ref().map_or(&[][..], |request| &request.commits);
+        let commits = self.context.request.as_ref().map_or(&[][..], |request| &request.commits);
         let listed = commits.iter().take(COMMITS_LISTED).map(|subject| format!("- {}\n", escaped(subject)));
         let more = commits.len().checked_sub(COMMITS_LISTED).filter(|&more| more > 0);
         listed.chain(more.map(|more| format!("- and {more} more\n"))).collect()

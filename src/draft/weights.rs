@@ -1,7 +1,7 @@
 //! What counts in the choice of a first draft. The weights are least-squares fits to the ROUGE-L of
 //! what the search found in the validation repositories, rounded.
 
-use super::Brief;
+use super::DraftContext;
 
 pub struct Weights<'a> {
     /// Of agreeing with all found subjects.
@@ -17,11 +17,11 @@ pub struct Weights<'a> {
 }
 
 impl<'a> Weights<'a> {
-    pub fn of(brief: &'a Brief) -> Self {
+    pub fn of(context: &'a DraftContext) -> Self {
         let earlier =
-            |all: f32| brief.history.voters.iter().map(|(subject, share)| (subject, all * share)).collect();
-        let Some(request) = &brief.request else {
-            return match brief.has_rules {
+            |all: f32| context.history.voters.iter().map(|(subject, share)| (subject, all * share)).collect();
+        let Some(request) = &context.request else {
+            return match context.has_rules {
                 true => {
                     Self { found: 0.13, leaning: 1.25, nat: 0.0037, word: 0.0, precedents: earlier(0.42) }
                 }

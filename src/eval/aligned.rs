@@ -4,16 +4,15 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 
 use super::nngen::Index;
 use crate::change::Change;
+use crate::change::text::{lossy, regex};
 use crate::git::patch::{self, PLAIN_MODE, Patched};
-use crate::history::{History, Precedent};
-use crate::storage;
-use crate::text::{lossy, regex};
+use crate::message::history::{History, RelatedSubject};
+use crate::model::storage;
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug)]
 pub enum Split {
     Train,
     Valid,
@@ -88,12 +87,12 @@ impl Training {
 
     /// The nearest rows' messages, standing in for earlier commits. Only a copy counts as the last one.
     pub fn history(&self, pair: &Pair, own: Option<usize>) -> History {
-        let subjects = self.nearest(pair, own).map(|(other, overlap)| Precedent {
+        let subjects = self.nearest(pair, own).map(|(other, overlap)| RelatedSubject {
             subject: closed_up(&other.message),
             overlap,
             age: if other.diff == pair.diff { 0 } else { self.pairs.len() + 100 },
         });
-        let subjects: Vec<Precedent> = subjects.collect();
+        let subjects: Vec<RelatedSubject> = subjects.collect();
         let voters = subjects.iter().map(|row| (row.subject.clone(), 1.0 / subjects.len() as f32)).collect();
         History { subjects, prefixes: Vec::new(), voters }
     }
@@ -193,7 +192,7 @@ fn files(diff: &str) -> Option<Vec<Patched>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::arbitrary;
+    use crate::change::text::arbitrary;
 
     #[test]
     fn a_row_becomes_a_change() {

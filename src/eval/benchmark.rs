@@ -11,8 +11,8 @@ use super::aligned::{self, Pair, Split, Training, spaced_out};
 use super::metrics::{Grams, b_norm};
 use super::report::{Tabular, percent};
 use super::{System, template};
-use crate::draft::{Brief, Drafter};
-use crate::settings::Settings;
+use crate::draft::DraftOptions;
+use crate::draft::{DraftContext, Drafter};
 
 pub struct Benchmark {
     training: Training,
@@ -46,13 +46,13 @@ impl Benchmark {
     ) -> Result<Vec<String>> {
         let nearest =
             |pair: &Pair| self.training.nearest(pair, None).next().map(|(other, _)| other.message.clone());
-        let brief = |pair: &Pair, drafter: &Drafter| -> Result<Brief> {
-            let mut brief = Brief::new(pair.change()?, &[], None, &Settings::default());
-            if !drafter.model.manifest.without.contains(&crate::input::Part::History) {
-                brief.history = self.training.history(pair, None);
+        let context = |pair: &Pair, drafter: &Drafter| -> Result<DraftContext> {
+            let mut context = DraftContext::new(pair.change()?, &[], None, &DraftOptions::default());
+            if !drafter.model.manifest.without.contains(&crate::model::input::Part::History) {
+                context.history = self.training.history(pair, None);
             }
-            brief.has_rules = has_rules;
-            Ok(brief)
+            context.has_rules = has_rules;
+            Ok(context)
         };
         match system {
             System::Nngen => Ok(self.pairs.iter().filter_map(nearest).collect()),
@@ -61,10 +61,10 @@ impl Benchmark {
             }
             System::Model => {
                 let drafter = drafter.context("no model is loaded")?;
-                let briefs =
-                    self.pairs.iter().map(|pair| brief(pair, drafter)).collect::<Result<Vec<_>>>()?;
+                let contexts =
+                    self.pairs.iter().map(|pair| context(pair, drafter)).collect::<Result<Vec<_>>>()?;
                 Ok(drafter
-                    .draft_all(&briefs, 1, tick)?
+                    .draft_all(&contexts, 1, tick)?
                     .iter()
                     .map(|drafts| spaced_out(&drafts[0].subject))
                     .collect())
@@ -79,7 +79,7 @@ impl Benchmark {
         for (at, pair) in self.pairs.iter().enumerate() {
             let unseen = (!trained.contains(pair.diff.as_str())).then(|| "not in training".to_owned());
             let java = pair.writes_java().then(|| "paper's Java rows".to_owned());
-            let kind = pair.change()?.files.first().map(|file| format!("type {}", file.route().name()));
+            let kind = pair.change()?.files.first().map(|file| format!("type {}", file.file_type().name()));
             for group in ["all".to_owned()].into_iter().chain(unseen).chain(java).chain(kind) {
                 groups.entry(group).or_default().push(at);
             }

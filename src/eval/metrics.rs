@@ -5,10 +5,10 @@ use std::ops::AddAssign;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::{overlap, words};
+use crate::change::text::{self, words};
 
 pub fn rouge_l(draft: &str, reference: &str) -> f32 {
-    overlap(&words(draft), &words(reference))
+    text::rouge_l(&words(draft), &words(reference))
 }
 
 /// One minus the Levenshtein distance in characters, over the longer length.

@@ -9,12 +9,11 @@ pub mod replay;
 pub mod report;
 pub mod titles;
 
-use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::change::{Change, split_path};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum System {
     /// gitmsg itself

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use crate::pull_request::PullRequest;
-use crate::storage;
-use crate::text::{lossy, regex};
+use crate::change::text::{lossy, regex};
+use crate::message::pull_request::PullRequest;
+use crate::model::storage;
 
 pub struct Case {
     pub request: PullRequest,
@@ -66,7 +66,7 @@ fn case(record: &Record) -> Option<Case> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::arbitrary;
+    use crate::change::text::arbitrary;
 
     #[test]
     fn a_row_gives_its_sources_and_titles() {

@@ -9,11 +9,11 @@ use serde::Serialize;
 use super::nngen::Index;
 use super::{System, template};
 use crate::change::Change;
-use crate::draft::{Brief, Drafter};
+use crate::change::text::names;
+use crate::draft::DraftOptions;
+use crate::draft::{DraftContext, Drafter};
 use crate::git::{Commit, Repo};
-use crate::settings::Settings;
-use crate::subject::split_prefix;
-use crate::text::names;
+use crate::message::subject::split_prefix;
 
 const DRAFTS: usize = 5;
 /// How many commits are read before any is drafted, so that a GPU gets them in batches.
@@ -37,7 +37,7 @@ pub struct Row {
 
 pub struct Replay<'a> {
     pub repo: &'a Repo,
-    pub settings: &'a Settings,
+    pub options: &'a DraftOptions,
     pub systems: &'a [System],
 }
 
@@ -56,33 +56,33 @@ impl Replay<'_> {
     ) -> Result<Vec<Row>> {
         let (mut rows, mut neighbours, repository) = (Vec::new(), Neighbours::default(), self.repo.name());
         for commits in commits.chunks(READ_AHEAD) {
-            let briefs = commits.iter().map(|commit| Brief::before(self.repo, commit, self.settings));
-            let briefs = briefs.collect::<Result<Vec<_>>>()?;
-            let mut drafted = vec![Vec::new(); briefs.len()];
+            let contexts = commits.iter().map(|commit| DraftContext::before(self.repo, commit, self.options));
+            let contexts = contexts.collect::<Result<Vec<_>>>()?;
+            let mut drafted = vec![Vec::new(); contexts.len()];
             if self.systems.contains(&System::Model) {
                 drafted = drafter
                     .as_deref_mut()
                     .context("no model is loaded")?
-                    .draft_all(&briefs, DRAFTS, &tick)?;
+                    .draft_all(&contexts, DRAFTS, &tick)?;
             }
-            for ((commit, brief), drafted) in commits.iter().zip(&briefs).zip(drafted) {
-                let Some(lead) = brief.change.files.first() else { continue };
+            for ((commit, context), drafted) in commits.iter().zip(&contexts).zip(drafted) {
+                let Some(lead) = context.change.files.first() else { continue };
                 for &system in self.systems {
                     let drafts = match system {
                         System::Model => drafted.iter().map(|draft| draft.subject.clone()).collect(),
-                        System::Nngen => neighbours.drafts(self.repo, commit, &brief.change),
-                        System::Template => vec![template(&brief.change)],
+                        System::Nngen => neighbours.drafts(self.repo, commit, &context.change),
+                        System::Template => vec![template(&context.change)],
                     };
                     rows.push(Row {
                         repository: repository.clone(),
                         commit: commit.id(),
                         system,
-                        file_type: lead.route().name(),
-                        lines: brief.change.lines(),
-                        reference: crate::subject::clean(&commit.subject),
+                        file_type: lead.file_type().name(),
+                        lines: context.change.lines(),
+                        reference: crate::message::subject::clean(&commit.subject),
                         invented: drafts
                             .first()
-                            .is_some_and(|draft| brief.evidence().lacks(split_prefix(draft).1)),
+                            .is_some_and(|draft| context.evidence().lacks(split_prefix(draft).1)),
                         drafts,
                     });
                 }
@@ -105,7 +105,7 @@ impl Neighbours {
     fn drafts(&mut self, repo: &Repo, commit: &Commit, change: &Change) -> Vec<String> {
         let described = repo
             .log(repo.parent(commit, 0))
-            .filter_map(|earlier| Some((repo.as_earlier(&earlier)?, earlier)));
+            .filter_map(|earlier| Some((repo.as_past_commit(&earlier)?, earlier)));
         let mut pool = Vec::new();
         for (known, earlier) in described.take(POOL) {
             pool.push(*self.numbers.entry(earlier.id()).or_insert_with(|| {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::replay::Row;
 use super::{System, metrics};
-use crate::text::printable;
+use crate::change::text::printable;
 
 /// Scores are from 0 to 100.
 #[derive(Serialize)]

@@ -10,12 +10,12 @@ use super::metrics::rouge_n;
 use super::prtiger::Case;
 use super::report::{Tabular, percent};
 use crate::change::Change;
-use crate::draft::{Brief, Drafter, Proposal, Remarks};
+use crate::change::text::rouge_l;
+use crate::draft::DraftOptions;
+use crate::draft::{DraftContext, Drafter, PullRequestNotes, TitleContext};
 use crate::git::Repo;
-use crate::pull_request::PullRequest;
-use crate::settings::Settings;
-use crate::subject;
-use crate::text::overlap;
+use crate::message::pull_request::PullRequest;
+use crate::message::subject;
 
 /// How many commits are passed in search of each merged branch.
 const SEARCHED_PER_BRANCH: usize = 100;
@@ -42,12 +42,13 @@ pub struct Line {
 pub const MODEL: &str = "model";
 
 pub fn of_cases(cases: Vec<Case>, drafter: Option<&mut Drafter>, tick: impl Fn()) -> Result<Vec<Row>> {
-    let brief = |case: &Case| {
-        Brief::new(Change::default(), &[], None, &Settings::default()).titling(case.request.clone())
+    let context = |case: &Case| {
+        DraftContext::new(Change::default(), &[], None, &DraftOptions::default())
+            .titling(case.request.clone())
     };
-    let briefs: Vec<Brief> = cases.iter().map(brief).collect();
+    let contexts: Vec<DraftContext> = cases.iter().map(context).collect();
     let mut drafts =
-        drafter.map(|drafter| drafter.draft_all(&briefs, 1, tick)).transpose()?.into_iter().flatten();
+        drafter.map(|drafter| drafter.draft_all(&contexts, 1, tick)).transpose()?.into_iter().flatten();
     let row = |case: Case| {
         let sources = PullRequest {
             description: case.description,
@@ -68,7 +69,7 @@ pub fn of_merges(
     repo: &Repo,
     count: usize,
     mut drafter: Option<&mut Drafter>,
-    settings: &Settings,
+    options: &DraftOptions,
     tick: impl Fn(),
 ) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
@@ -87,9 +88,9 @@ pub fn of_merges(
             continue;
         }
         let name = merge.merged_name();
-        let remarks = Remarks { description, issues: &[], name: name.as_deref() };
-        let proposal = Proposal::new(repo, branch, &remarks, settings);
-        let Some(sources) = &proposal.brief.request else { continue };
+        let remarks = PullRequestNotes { description, issues: &[], name: name.as_deref() };
+        let proposal = TitleContext::new(repo, branch, &remarks, options);
+        let Some(sources) = &proposal.context.request else { continue };
         let mut row = Row::new(&repo.name(), title, sources);
         if let Some(drafter) = &mut drafter {
             row.titles.insert(MODEL.to_owned(), subject::clean(&proposal.titles(drafter, 1)?[0].subject));
@@ -131,7 +132,7 @@ pub fn lines(rows: &[Row]) -> Vec<Line> {
     for row in rows {
         for (system, title) in &row.titles {
             let (ours, theirs) = (stemmed(title), stemmed(&row.reference));
-            let scores = [rouge_n(&ours, &theirs, 1), rouge_n(&ours, &theirs, 2), overlap(&ours, &theirs)];
+            let scores = [rouge_n(&ours, &theirs, 1), rouge_n(&ours, &theirs, 2), rouge_l(&ours, &theirs)];
             for (is_part, group) in
                 [(false, "all")].into_iter().chain(has_several.then_some((true, row.group.as_str())))
             {

@@ -7,7 +7,7 @@ use git2::{Oid, Sort};
 
 use super::{Commit, Repo, entries};
 use crate::change::Change;
-use crate::text::{lossy, regex};
+use crate::change::text::{lossy, regex};
 
 /// The oldest commits of a longer branch are not read.
 const MOST_COMMITS: usize = 2000;

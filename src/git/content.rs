@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::entries::{Entry, Side};
 use super::{definition, renames};
+use crate::change::file_type::{FileType, Role};
+use crate::change::secret;
+use crate::change::text::{cut, lossy};
 use crate::change::{Change, Content, FileChange, Hunk, Status};
-use crate::route::{Role, Route};
-use crate::text::{cut, lossy};
-use crate::{secret, sketch};
 
 const FILES_LISTED: usize = 200;
 const FILES_READ: usize = 24;
@@ -76,13 +76,13 @@ pub fn read(from: &Source, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -> b
     let mut parsed = 0;
     for (file, source) in &mut files {
         let is_whole = matches!(from, Source::Objects(_));
-        if file.route() == Route::Java
+        if file.file_type() == FileType::Java
             && is_whole
             && !file.hunks.is_empty()
             && parsed + source.len() <= PARSED_BYTES
         {
             parsed += source.len();
-            file.kinds = sketch::parse_kinds(source, file.texts());
+            file.kinds = crate::change::parse_kinds(source, file.texts());
         }
     }
     Change { files: files.into_iter().map(|(file, _)| file).collect(), unlisted }
@@ -155,10 +155,10 @@ fn diff(old: &str, new: &str, file: &mut FileChange) -> Result<Content, git2::Er
     let mut options = DiffOptions::new();
     options.context_lines(0).indent_heuristic(true).force_text(true);
     let patch = Patch::from_buffers(before.as_bytes(), None, after.as_bytes(), None, Some(&mut options))?;
-    let route = file.route();
+    let file_type = file.file_type();
     let safe = |lines: &[&str], at: usize| {
         let above = at.checked_sub(1).map_or("", |above| cut(lines[above], LINE_BYTES));
-        secret::redact(cut(lines[at].trim(), LINE_BYTES), above, route.is_code())
+        secret::redact(cut(lines[at].trim(), LINE_BYTES), above, file_type.is_code())
     };
     let kept = |lines: &[&str], start: usize, count: usize| -> Vec<String> {
         (start..start + count)
@@ -182,7 +182,7 @@ fn diff(old: &str, new: &str, file: &mut FileChange) -> Result<Content, git2::Er
             if added > 0 { (&new, new_start, added) } else { (&old, old_start, removed) };
         let has_words = |at: &usize| lines[*at].contains(char::is_alphanumeric);
         let above = (start.saturating_sub(3)..start).rev().find(has_words);
-        let definition = definition::enclosing(&lines[..start], &lines[start..start + count], route);
+        let definition = definition::enclosing(&lines[..start], &lines[start..start + count], file_type);
         let hunk = Hunk {
             is_definition_distant: !definition::is_in_diff(&definition, &lines[..start]),
             definition: secret::redact(&definition, "", true),

@@ -1,13 +1,13 @@
 //! Finds the function, class, heading or key around a hunk, from indentation and shape.
 //! Git's own hunk header takes the last unindented line, which in Java or Python is only the class.
 
-use crate::route::Route;
-use crate::text::{cut, lossy, regex};
+use crate::change::file_type::FileType;
+use crate::change::text::{cut, lossy, regex};
 
 const LINES_SEARCHED: usize = 400;
 
 /// `above` is the file up to the hunk, and `changed` the hunk's own lines.
-pub fn enclosing(above: &[&str], changed: &[&str], route: Route) -> String {
+pub fn enclosing(above: &[&str], changed: &[&str], file_type: FileType) -> String {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let has_text = |line: &&&str| !line.trim().is_empty();
     let mut depth = changed.iter().find(has_text).map_or(0, |line| indent(line));
@@ -16,13 +16,13 @@ pub fn enclosing(above: &[&str], changed: &[&str], route: Route) -> String {
         let text = cut(line.trim(), 200);
         // A brace or the end of a parameter list continues a definition that starts further up.
         let encloses = indent(line) < depth && !text.starts_with(['{', ')', '#', '*', '/']);
-        let name = match route {
-            Route::Markdown | Route::Text => heading(text, below),
-            Route::Xml if distance < 2 => capture(regex!(r"<artifactId>([^<]+)"), text),
-            Route::Json | Route::Properties if indent(line) == 0 && text.starts_with('[') => {
+        let name = match file_type {
+            FileType::Markdown | FileType::Text => heading(text, below),
+            FileType::Xml if distance < 2 => capture(regex!(r"<artifactId>([^<]+)"), text),
+            FileType::Json | FileType::Properties if indent(line) == 0 && text.starts_with('[') => {
                 capture(regex!(r"^\[+([^\]]+)"), text)
             }
-            Route::Json | Route::Yaml if encloses => {
+            FileType::Json | FileType::Yaml if encloses => {
                 capture(regex!(r#"^(?:- (?:name|repo|uses): )?"?([\w./@-]+)"#), text)
             }
             _ if encloses => declared(text),
@@ -113,7 +113,7 @@ mod tests {
         ] {
             let lines: Vec<_> = source.lines().collect();
             let (above, changed) = lines.split_at(lines.len() - 1);
-            assert_eq!(enclosing(above, changed, Route::of(path)), name, "{path}");
+            assert_eq!(enclosing(above, changed, FileType::of(path)), name, "{path}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use git2::{Delta, DiffFile, DiffOptions, IndexEntryExtendedFlag, ObjectType, Oid, Repository, Tree};
 
-use crate::text::lossy;
+use crate::change::text::lossy;
 
 const TREE: u32 = 0o040000;
 

@@ -8,9 +8,10 @@ use git2::Oid;
 use rustc_hash::FxHashSet;
 
 use super::{Repo, entries};
-use crate::history::Earlier;
-use crate::text::{cut, lossy, regex};
-use crate::{secret, subject};
+use crate::change::secret;
+use crate::change::text::{cut, lossy, regex};
+use crate::message::history::PastCommit;
+use crate::message::subject;
 
 /// How many earlier commits a draft can draw on.
 const WINDOW: usize = 300;
@@ -25,7 +26,7 @@ pub struct Commit {
     /// The first line, as written but for secrets.
     pub subject: String,
     pub is_by_bot: bool,
-    earlier: OnceCell<Option<Rc<Earlier>>>,
+    earlier: OnceCell<Option<Rc<PastCommit>>>,
 }
 
 impl Commit {
@@ -136,13 +137,13 @@ impl Repo {
     }
 
     /// A commit as later ones see it, if it has a description.
-    pub fn as_earlier(&self, commit: &Commit) -> Option<Rc<Earlier>> {
+    pub fn as_past_commit(&self, commit: &Commit) -> Option<Rc<PastCommit>> {
         let read = || {
             let subject = commit.description()?;
             let entries =
                 entries::between(&self.git, commit.parents.first().copied(), commit.id, PATHS_PER_COMMIT)
                     .unwrap_or_default();
-            Some(Rc::new(Earlier::new(
+            Some(Rc::new(PastCommit::new(
                 commit.subject.clone(),
                 subject,
                 entries.iter().map(|entry| entry.path.as_str()),
@@ -152,7 +153,11 @@ impl Repo {
     }
 
     /// What a commit on top of `parent` can learn from, newest first.
-    pub fn earlier(&self, parent: Option<Rc<Commit>>) -> Vec<Rc<Earlier>> {
-        self.log(parent).take(SEARCHED).filter_map(|commit| self.as_earlier(&commit)).take(WINDOW).collect()
+    pub fn earlier(&self, parent: Option<Rc<Commit>>) -> Vec<Rc<PastCommit>> {
+        self.log(parent)
+            .take(SEARCHED)
+            .filter_map(|commit| self.as_past_commit(&commit))
+            .take(WINDOW)
+            .collect()
     }
 }

@@ -20,7 +20,7 @@ use git2::{AttrCheckFlags, AttrValue, ObjectType, Oid, Pathspec, PathspecFlags, 
 use rustc_hash::FxHashMap;
 
 use crate::change::Change;
-use crate::text::lossy;
+use crate::change::text::lossy;
 pub use branch::Branch;
 use content::Source;
 pub use log::Commit;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::content::{self, Source};
 use super::entries::{Entry, Side};
 use crate::change::Change;
-use crate::text::lossy;
+use crate::change::text::lossy;
 
 pub const PLAIN_MODE: u32 = 0o100644;
 
@@ -105,8 +105,8 @@ pub fn change(files: &[Patched], exclude: &[String]) -> Result<Change> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::change::text::arbitrary;
     use crate::change::{Content, Status};
-    use crate::text::arbitrary;
 
     const PATCH: &str = "Subject: [PATCH] - x\n\ndiff --git a/a.py b/a.py\nindex 1234567..2345678 100644\n\
         --- a/a.py\n+++ b/a.py\n@@ -7,2 +7,2 @@ def close():\n     flush()\n-    wait(1)\n+    wait(2)\n\

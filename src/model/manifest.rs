@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::input::Part;
-use crate::storage;
+use crate::model::input::Part;
+use crate::model::storage;
 
 /// Covers the folder's layout, the graphs' inputs and outputs, and the encoder's input text.
 pub const FORMAT: u32 = 2;
@@ -68,7 +68,7 @@ impl Shape {
     }
 
     /// One type's weights: a down and an up matrix for each layer above the shared ones.
-    pub fn type_dimensions(&self) -> [usize; 3] {
+    pub fn adapter_dimensions(&self) -> [usize; 3] {
         [2 * (self.encoder_sites() + self.decoder_layers), self.rank, self.width]
     }
 }

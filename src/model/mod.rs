@@ -1,20 +1,25 @@
 //! A model folder: manifest, vocabulary, graphs, shared weights and one small file a type.
 
+pub mod adapters;
+pub mod input;
+pub mod lexicon;
 pub mod manifest;
-pub mod types;
+pub mod runtime;
+pub mod sketch;
+pub mod storage;
+pub mod vocabulary;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::change::file_type::FileType;
+use crate::change::text::lossy;
 use crate::git::Repo;
-use crate::input::Reader;
-use crate::lexicon::Lexicon;
-use crate::route::Route;
-use crate::storage;
-use crate::text::lossy;
-use crate::vocabulary::Vocabulary;
+use crate::model::input::InputEncoder;
+use crate::model::lexicon::Lexicon;
+use crate::model::vocabulary::Vocabulary;
 use manifest::Manifest;
 
 pub const VOCABULARY: &str = "vocabulary.txt";
@@ -25,14 +30,14 @@ pub const ADAPTED: &str = ".gitmsg";
 
 /// How a graph multiplies by the int8 weights. Both kinds read the same weight files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arithmetic {
+pub enum Precision {
     /// Activations are quantised too. Only the CPU provider has that operator.
     Integer,
     /// Weights are widened as they load.
     Float,
 }
 
-impl Arithmetic {
+impl Precision {
     /// The file of the "encoder" or the "decoder".
     pub fn graph(self, part: &str) -> String {
         match self {
@@ -49,7 +54,7 @@ pub struct Model {
     /// The words that many repositories use in their subjects.
     pub words: Lexicon,
     /// Type weights adapted to a repository, which replace the model's own.
-    adapted: BTreeMap<Route, Vec<f32>>,
+    adapted: BTreeMap<FileType, Vec<f32>>,
 }
 
 impl Model {
@@ -62,9 +67,9 @@ impl Model {
         Ok(Self { folder: folder.to_owned(), manifest, vocabulary, words, adapted: BTreeMap::new() })
     }
 
-    pub fn reader(&self) -> Reader<'_> {
+    pub fn input_encoder(&self) -> InputEncoder<'_> {
         let limit = self.manifest.input_tokens.clamp(32, manifest::INPUT_POSITIONS);
-        Reader { vocabulary: &self.vocabulary, limit, without: &self.manifest.without }
+        InputEncoder { vocabulary: &self.vocabulary, limit, without: &self.manifest.without }
     }
 
     /// Prefers the type weights that `gitmsg train` left in a repository.
@@ -75,24 +80,24 @@ impl Model {
     /// Prefers the type weights in `folder`. Unless all of them fit, none is used.
     pub fn adapt_from(&mut self, folder: &Path) -> Result<()> {
         self.adapted.clear();
-        let present = Route::ALL
+        let present = FileType::ALL
             .into_iter()
-            .map(|route| (route, types::path(folder, route)))
+            .map(|file_type| (file_type, adapters::path(folder, file_type)))
             .filter(|(_, path)| path.is_file());
         self.adapted = present
-            .map(|(route, path)| Ok((route, types::read(&path, &self.manifest)?)))
+            .map(|(file_type, path)| Ok((file_type, adapters::read(&path, &self.manifest)?)))
             .collect::<Result<_>>()?;
         Ok(())
     }
 
-    pub fn is_adapted(&self, route: Route) -> bool {
-        self.adapted.contains_key(&route)
+    pub fn is_adapted(&self, file_type: FileType) -> bool {
+        self.adapted.contains_key(&file_type)
     }
 
-    pub fn type_weights(&self, route: Route) -> Result<Vec<f32>> {
-        match self.adapted.get(&route) {
+    pub fn adapter(&self, file_type: FileType) -> Result<Vec<f32>> {
+        match self.adapted.get(&file_type) {
             Some(weights) => Ok(weights.clone()),
-            None => types::read(&types::path(&self.folder.join(TYPES), route), &self.manifest),
+            None => adapters::read(&adapters::path(&self.folder.join(TYPES), file_type), &self.manifest),
         }
     }
 }

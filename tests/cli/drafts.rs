@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use gitmsg::change::file_type::FileType;
+use gitmsg::model::adapters;
 use gitmsg::model::manifest::Manifest;
-use gitmsg::model::types;
-use gitmsg::route::Route;
 
 use crate::sandbox::Sandbox;
 use crate::{LEDGER, LEDGER_WITH_MEAN, hooked};
@@ -45,18 +45,21 @@ fn one_types_weights_change_only_that_types_drafts() {
     let manifest = Manifest::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("models")).unwrap();
     let mut rng = fastrand::Rng::with_seed(1);
     let noise: Vec<f32> =
-        (0..manifest.shape.type_dimensions().iter().product()).map(|_| rng.f32() - 0.5).collect();
+        (0..manifest.shape.adapter_dimensions().iter().product()).map(|_| rng.f32() - 0.5).collect();
     let sandbox = hooked();
     let python = five(&sandbox);
-    let swap = |route, manifest: &Manifest| {
-        types::write(&types::path(&sandbox.repo.join(".gitmsg"), route), manifest, &noise).unwrap()
+    let swap = |file_type, manifest: &Manifest| {
+        adapters::write(&adapters::path(&sandbox.repo.join(".gitmsg"), file_type), manifest, &noise).unwrap()
     };
-    Route::ALL.into_iter().filter(|&route| route != Route::Python).for_each(|route| swap(route, &manifest));
+    FileType::ALL
+        .into_iter()
+        .filter(|&file_type| file_type != FileType::Python)
+        .for_each(|file_type| swap(file_type, &manifest));
     assert_eq!(five(&sandbox), python);
-    swap(Route::Python, &manifest);
+    swap(FileType::Python, &manifest);
     assert_ne!(sandbox.ok("gitmsg suggest --print -n 5").lines().collect::<Vec<_>>(), python);
 
-    swap(Route::Python, &Manifest { id: "another".into(), ..manifest.clone() });
+    swap(FileType::Python, &Manifest { id: "another".into(), ..manifest.clone() });
     assert_eq!(five(&sandbox), python);
     assert!(sandbox.ok("gitmsg suggest --print 2>&1").contains("made for another base model"));
 }

@@ -6,6 +6,7 @@ mod endurance;
 mod eval;
 mod hook;
 mod install;
+mod layout;
 mod manual;
 mod picker;
 mod pr;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::LazyLock;
 
-use gitmsg::runtime::{Device, setup};
+use gitmsg::model::runtime::{Device, setup};
 use tempfile::TempDir;
 
 pub static RUNTIME: LazyLock<PathBuf> = LazyLock::new(|| {

@@ -6,24 +6,25 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use gitmsg::change::file_type::FileType;
+use gitmsg::cli::progress;
+use gitmsg::cli::settings::{Config, Settings};
 use gitmsg::draft::Drafter;
 use gitmsg::eval::System;
 use gitmsg::eval::replay::{self, Replay};
 use gitmsg::eval::report::{Line, table};
 use gitmsg::git::{Commit, Repo};
-use gitmsg::input::Reader;
-use gitmsg::model::{ADAPTED, Model, types};
-use gitmsg::route::Route;
-use gitmsg::runtime::Workload;
-use gitmsg::settings::{Config, Settings};
-use gitmsg::{progress, storage};
+use gitmsg::model::input::InputEncoder;
+use gitmsg::model::runtime::Workload;
+use gitmsg::model::storage;
+use gitmsg::model::{ADAPTED, Model, adapters};
 
 use crate::corpus::{Example, mine};
 use crate::data::encode;
 use crate::export;
 use crate::fit::{Budget, Run, Scope};
 use crate::options::Options;
-use crate::weights::type_name;
+use crate::weights::adapter_name;
 
 const DEFAULT_CAP: usize = 3000;
 const DEFAULT_MINUTES: f64 = 10.0;
@@ -45,12 +46,13 @@ pub fn run(options: &Options) -> Result<()> {
         .or(settings.model.as_ref())
         .context("there is no model to adapt; run this as `gitmsg train`")?;
     let (tested, examples) = split(&repo, options)?;
-    let of_type = |route: Route| examples.iter().filter(|example| example.change.has_type(&[route])).count();
-    let wanted = if options.types.is_empty() { &Route::ALL[..] } else { &options.types };
-    let routes: BTreeSet<Route> =
-        wanted.iter().copied().filter(|&route| of_type(route) >= LEAST_OF_TYPE).collect();
+    let of_type =
+        |file_type: FileType| examples.iter().filter(|example| example.change.has_type(&[file_type])).count();
+    let wanted = if options.types.is_empty() { &FileType::ALL[..] } else { &options.types };
+    let file_types: BTreeSet<FileType> =
+        wanted.iter().copied().filter(|&file_type| of_type(file_type) >= LEAST_OF_TYPE).collect();
     ensure!(
-        examples.len() >= LEAST_EXAMPLES && !routes.is_empty(),
+        examples.len() >= LEAST_EXAMPLES && !file_types.is_empty(),
         "too little history to adapt to: it takes {LEAST_EXAMPLES} usable commits beside the newest, \
          which are kept for testing, and there are {} (a file type needs {LEAST_OF_TYPE}). \
          Drafts follow this repository's style without adapting",
@@ -75,24 +77,25 @@ pub fn run(options: &Options) -> Result<()> {
         "reading and testing alone use up the time; give more --minutes"
     );
 
-    let recipe = options.recipe(0, Scope::Types(routes.iter().copied().map(type_name).collect()));
+    let recipe = options.recipe(0, Scope::Types(file_types.iter().copied().map(adapter_name).collect()));
     let budget =
         Budget { minutes, steps: options.steps.or(Some(EPOCHS * examples.len().div_ceil(options.batch))) };
     let lines = examples.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
-    let reader = Reader { limit: options.input_tokens.into(), ..drafter.model.reader() };
-    let examples = encode(reader, &lines.iter().map(String::as_str).collect::<Vec<_>>(), true)?;
+    let encoder = InputEncoder { limit: options.input_tokens.into(), ..drafter.model.input_encoder() };
+    let examples = encode(encoder, &lines.iter().map(String::as_str).collect::<Vec<_>>(), true)?;
     let mut run = Run::new(weights, recipe);
     run.fit(&examples, &[], budget, None)?;
 
     // The trial is what the repository would hold afterwards: the new types beside those that stay.
     let (trial, home) = (tempfile::tempdir()?, repo.root().join(ADAPTED));
-    let kept: Vec<Route> = Route::ALL.into_iter().filter(|&route| drafter.model.is_adapted(route)).collect();
+    let kept: Vec<FileType> =
+        FileType::ALL.into_iter().filter(|&file_type| drafter.model.is_adapted(file_type)).collect();
     copy(kept, &home, trial.path())?;
-    for &route in &routes {
-        types::write(
-            &types::path(trial.path(), route),
+    for &file_type in &file_types {
+        adapters::write(
+            &adapters::path(trial.path(), file_type),
             &run.weights.manifest,
-            &run.weights.type_values(route)?,
+            &run.weights.adapter_values(file_type)?,
         )?;
     }
     drafter.model.adapt_from(trial.path())?;
@@ -104,14 +107,14 @@ pub fn run(options: &Options) -> Result<()> {
         return Ok(());
     }
     // Weights for another base model would keep the new ones from loading.
-    for stale in Route::ALL
-        .map(|route| types::path(&home, route))
+    for stale in FileType::ALL
+        .map(|file_type| adapters::path(&home, file_type))
         .iter()
-        .filter(|path| path.is_file() && types::read(path, &run.weights.manifest).is_err())
+        .filter(|path| path.is_file() && adapters::read(path, &run.weights.manifest).is_err())
     {
         std::fs::remove_file(stale)?;
     }
-    copy(routes, trial.path(), &home)?;
+    copy(file_types, trial.path(), &home)?;
     println!(
         "Drafts here now use {}. Commit that folder to share it, or delete it to go back.",
         home.display()
@@ -147,14 +150,17 @@ fn score(
     settings: &Settings,
 ) -> Result<Line> {
     let progress = progress::bar("testing", commits.len());
-    let rows = Replay { repo, settings, systems: &[System::Model] }
-        .run(commits, Some(drafter), || progress.inc(1))?;
+    let rows = Replay { repo, options: &settings.draft, systems: &[System::Model] }.run(
+        commits,
+        Some(drafter),
+        || progress.inc(1),
+    )?;
     progress.finish_and_clear();
     Ok(Line::of(label.to_owned(), System::Model, &rows.iter().collect::<Vec<_>>()))
 }
 
-fn copy(routes: impl IntoIterator<Item = Route>, from: &Path, to: &Path) -> Result<()> {
-    routes.into_iter().try_for_each(|route| {
-        storage::write(&types::path(to, route), &storage::read(&types::path(from, route))?)
+fn copy(file_types: impl IntoIterator<Item = FileType>, from: &Path, to: &Path) -> Result<()> {
+    file_types.into_iter().try_for_each(|file_type| {
+        storage::write(&adapters::path(to, file_type), &storage::read(&adapters::path(from, file_type))?)
     })
 }

@@ -4,18 +4,18 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use gitmsg::input::Reader;
+use gitmsg::change::text::lossy;
+use gitmsg::model::input::InputEncoder;
 use gitmsg::model::manifest::{Architecture, INPUT_POSITIONS, OUTPUT_POSITIONS, Shape};
-use gitmsg::sketch::PLACEHOLDERS;
-use gitmsg::storage;
-use gitmsg::text::lossy;
-use gitmsg::vocabulary::{FIRST_TEXT, Vocabulary, alphabet};
+use gitmsg::model::sketch::PLACEHOLDERS;
+use gitmsg::model::storage;
+use gitmsg::model::vocabulary::{FIRST_TEXT, Vocabulary, alphabet};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tch::{Device, Kind, Tensor};
 
-use crate::course::sample;
 use crate::data::encode;
+use crate::dataset::sample;
 use crate::hub;
 use crate::network::{EMBEDDING, OUTPUT_BIAS};
 use crate::weights::{self, RANK, Tensors, Weights};
@@ -95,9 +95,9 @@ fn trim(merges: &[(&str, &str)], examples: &[&str]) -> Result<(Vec<String>, Vec<
     let bytes = alphabet().map(|(letter, _)| letter.to_string());
     let all: Vec<String> = bytes.chain(merges.iter().map(|(left, right)| format!("{left}{right}"))).collect();
     let vocabulary = Vocabulary::parse(all.iter().map(String::as_str))?;
-    let reader = Reader { vocabulary: &vocabulary, limit: TOKENS_COUNTED, without: &[] };
+    let encoder = InputEncoder { vocabulary: &vocabulary, limit: TOKENS_COUNTED, without: &[] };
     let mut counts = vec![0_usize; vocabulary.size()];
-    for example in encode(reader, &sample(examples, EXAMPLES_COUNTED), false)? {
+    for example in encode(encoder, &sample(examples, EXAMPLES_COUNTED), false)? {
         // Counted once an example, so that one project's jargon does not crowd out common words.
         example
             .tokens

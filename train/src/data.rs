@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use gitmsg::change::Change;
-use gitmsg::history::History;
-use gitmsg::input::{Input, Reader};
+use gitmsg::change::file_type::FileType;
+use gitmsg::message::history::History;
+use gitmsg::message::subject::split_prefix;
+use gitmsg::model::input::{Input, InputEncoder};
 use gitmsg::model::manifest::OUTPUT_POSITIONS;
-use gitmsg::route::Route;
-use gitmsg::subject::split_prefix;
-use gitmsg::vocabulary::{DECODER_START, END, Token};
+use gitmsg::model::vocabulary::{DECODER_START, END, Token};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -16,47 +16,49 @@ use crate::corpus::{Example, hash};
 /// How many batches are sorted by length together.
 const BATCHES_PER_POOL: usize = 32;
 /// One example in this many loses its history, so that a first commit gets a draft too.
-const WITHOUT_HISTORY: u64 = 12;
+const DROP_HISTORY_ONE_IN: u64 = 12;
 /// One title in this many is learned from its text alone.
-const WITHOUT_PATHS: u64 = 3;
+const DROP_PATHS_ONE_IN: u64 = 3;
 /// One of those in this many keeps its capitals, so that a title does not hang on them.
-const WITH_CAPITALS: u64 = 4;
+const KEEP_CAPITALS_ONE_IN: u64 = 4;
 
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Encoded {
     pub tokens: Vec<Token>,
     /// Each route, with how many tokens in a row have it.
-    runs: Vec<(Option<Route>, usize)>,
-    pub lead: Option<Route>,
+    runs: Vec<(Option<FileType>, usize)>,
+    pub lead: Option<FileType>,
     /// Ends with `END`.
     pub target: Vec<Token>,
 }
 
 impl Encoded {
     pub fn new(input: Input, target: Vec<Token>) -> Self {
-        let runs = input.routes.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect();
+        let runs = input.file_types.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect();
         Self { tokens: input.tokens, runs, lead: input.lead, target }
     }
 
-    pub fn routes(&self) -> impl Iterator<Item = Option<Route>> {
-        self.runs.iter().flat_map(|&(route, length)| std::iter::repeat_n(route, length))
+    pub fn file_types(&self) -> impl Iterator<Item = Option<FileType>> {
+        self.runs.iter().flat_map(|&(file_type, length)| std::iter::repeat_n(file_type, length))
     }
 
-    pub fn has_type(&self, routes: &[Route]) -> bool {
-        self.runs.iter().any(|(route, _)| route.is_some_and(|route| routes.contains(&route)))
+    pub fn has_type(&self, file_types: &[FileType]) -> bool {
+        self.runs
+            .iter()
+            .any(|(file_type, _)| file_type.is_some_and(|file_type| file_types.contains(&file_type)))
     }
 }
 
 /// Encodes lines of a corpus. `for_training`, some lose what a user may not have.
-pub fn encode(reader: Reader, lines: &[&str], for_training: bool) -> Result<Vec<Encoded>> {
+pub fn encode(encoder: InputEncoder, lines: &[&str], for_training: bool) -> Result<Vec<Encoded>> {
     let one = |line: &&str| {
         let mut example = Example::parse(line)?;
         if for_training {
-            deprive(&mut example, hash(line));
+            augment(&mut example, hash(line));
         }
         let Example { subject, history, pull_request, change, .. } = example;
-        let input = reader.read(&change, &history, pull_request.as_ref());
-        let mut target = input.sketch.encode(&subject, reader.vocabulary);
+        let input = encoder.read(&change, &history, pull_request.as_ref());
+        let mut target = input.sketch.encode(&subject, encoder.vocabulary);
         target.truncate(OUTPUT_POSITIONS - DECODER_START.len());
         target.push(END);
         Ok(Encoded::new(input, target))
@@ -64,17 +66,17 @@ pub fn encode(reader: Reader, lines: &[&str], for_training: bool) -> Result<Vec<
     lines.par_iter().map(one).collect()
 }
 
-fn deprive(example: &mut Example, lot: u64) {
-    match example.pull_request.as_mut().filter(|_| lot.is_multiple_of(WITHOUT_PATHS)) {
+fn augment(example: &mut Example, lot: u64) {
+    match example.pull_request.as_mut().filter(|_| lot.is_multiple_of(DROP_PATHS_ONE_IN)) {
         Some(request) => {
             (example.change, request.branch) = (Change::default(), String::new());
-            if !(lot / WITHOUT_PATHS).is_multiple_of(WITH_CAPITALS) {
+            if !(lot / DROP_PATHS_ONE_IN).is_multiple_of(KEEP_CAPITALS_ONE_IN) {
                 let texts =
                     request.commits.iter_mut().chain([&mut request.description, &mut example.subject]);
                 texts.for_each(|text| text.make_ascii_lowercase());
             }
         }
-        None if lot % WITHOUT_HISTORY == 1 => {}
+        None if lot % DROP_HISTORY_ONE_IN == 1 => {}
         None => return,
     }
     // With no history, the rules allow no prefix.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use gitmsg::storage;
+use gitmsg::model::storage;
 use ureq::tls::{RootCerts, TlsConfig};
 
 /// The folder that holds `files`: `name` itself if it is one, or else the cached download.

@@ -3,8 +3,8 @@
 pub mod adapt;
 pub mod base;
 pub mod corpus;
-pub mod course;
 pub mod data;
+pub mod dataset;
 pub mod export;
 pub mod fit;
 mod hub;

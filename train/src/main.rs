@@ -14,7 +14,7 @@ fn main() -> ExitCode {
     }
     // SAFETY: no thread has been started.
     unsafe {
-        gitmsg::runtime::disable_telemetry();
+        gitmsg::model::runtime::disable_telemetry();
         // cuDNN's attention compiles a kernel for each new pair of lengths.
         std::env::set_var("TORCH_CUDNN_SDPA_DEPRIORITIZED", "1");
     }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use gitmsg::input::Part;
-use gitmsg::route::Route;
+use gitmsg::change::file_type::FileType;
+use gitmsg::model::input::Part;
 
 use crate::fit::{Recipe, Scope};
 use crate::scratch::Gru;
@@ -70,7 +70,7 @@ pub struct Options {
     pub from: Option<PathBuf>,
     /// Train only this file type's weights; may be repeated
     #[arg(long = "type", value_name = "TYPE")]
-    pub types: Vec<Route>,
+    pub types: Vec<FileType>,
     /// The input limit
     #[arg(long, value_name = "N", default_value_t = 256)]
     #[arg(value_parser = clap::value_parser!(u16).range(32..=512))]

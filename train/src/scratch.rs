@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use gitmsg::input::Reader;
+use gitmsg::model::input::InputEncoder;
 use gitmsg::model::manifest::{Architecture, Shape};
-use gitmsg::vocabulary::{self, FIRST_TEXT, Vocabulary, alphabet};
+use gitmsg::model::vocabulary::{self, FIRST_TEXT, Vocabulary, alphabet};
 
 use crate::corpus::Example;
-use crate::course::sample;
+use crate::dataset::sample;
 use crate::network::{EMBEDDING, gru};
 use crate::weights::{RANK, Weights, random};
 
@@ -88,11 +88,15 @@ impl Gru {
 /// The words of inputs and subjects that occur more than once, commonest first.
 fn count_words(examples: &[&str]) -> Result<Vec<(Vec<u8>, usize)>> {
     let bytes = Vocabulary::of_bytes();
-    let reader = Reader { vocabulary: &bytes, limit: BYTES_READ, without: &[gitmsg::input::Part::History] };
+    let encoder = InputEncoder {
+        vocabulary: &bytes,
+        limit: BYTES_READ,
+        without: &[gitmsg::model::input::Part::History],
+    };
     let mut counts: HashMap<Vec<u8>, usize> = HashMap::new();
     for line in sample(examples, EXAMPLES_COUNTED) {
         let example = Example::parse(line)?;
-        let input = reader.read(&example.change, &example.history, example.pull_request.as_ref());
+        let input = encoder.read(&example.change, &example.history, example.pull_request.as_ref());
         let text = format!("{} {}", input.display(&bytes), example.subject);
         vocabulary::split(&text).for_each(|word| *counts.entry(word.to_vec()).or_default() += 1);
     }

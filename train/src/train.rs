@@ -5,16 +5,16 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Result, ensure};
 use gitmsg::eval::prtiger;
-use gitmsg::input::Reader;
-use gitmsg::lexicon::Lexicon;
 use gitmsg::model::Model;
-use gitmsg::storage;
+use gitmsg::model::input::InputEncoder;
+use gitmsg::model::lexicon::Lexicon;
+use gitmsg::model::storage;
 
 use crate::corpus::{Corpus, hash, mine};
-use crate::course::Course;
+use crate::dataset::Dataset;
 use crate::fit::{Budget, INTERRUPTED, Run, Saving, Scope, checkpoint};
 use crate::options::{Arch, Options};
-use crate::weights::{Weights, type_name};
+use crate::weights::{Weights, adapter_name};
 use crate::{base, export};
 
 const DEFAULT_CAP: usize = 600;
@@ -48,18 +48,18 @@ pub fn run(options: &Options) -> Result<()> {
         (None, None, Arch::Bart) => (base::load(&options.base, &corpus.split(false))?, None),
         (None, None, Arch::Gru) => (options.gru.create(&corpus.split(false))?, None),
     };
-    let course = course(options, corpus, &weights)?;
+    let dataset = dataset(options, corpus, &weights)?;
     if let Some(folder) = &options.pack {
         export::write(&weights, &words, folder)?;
         eprintln!("train on them with --packed {}", folder.display());
-        return course.write(folder);
+        return dataset.write(folder);
     }
 
     let scope = match options.types.is_empty() {
         true => Scope::Above(options.freeze()),
-        false => Scope::Types(options.types.iter().copied().map(type_name).collect()),
+        false => Scope::Types(options.types.iter().copied().map(adapter_name).collect()),
     };
-    let recipe = options.recipe(hash(&course.examples), scope);
+    let recipe = options.recipe(hash(&dataset.examples), scope);
     let mut run = Run::new(weights, recipe);
     if let Some(progress) = progress {
         ensure!(
@@ -73,16 +73,16 @@ pub fn run(options: &Options) -> Result<()> {
     stop_gently_on_signals();
     let budget = Budget { minutes: options.minutes(DEFAULT_MINUTES), steps: options.steps };
     let saving = Saving { path: &path, every_seconds: 60.0 * options.checkpoint_minutes };
-    run.fit(&course.examples, &course.validation, budget, Some(saving))?;
+    run.fit(&dataset.examples, &dataset.validation, budget, Some(saving))?;
 
     let (manifest, position) = (&mut run.weights.manifest, run.progress.position);
-    (manifest.input_tokens, manifest.without) = (course.input_tokens, course.without);
+    (manifest.input_tokens, manifest.without) = (dataset.input_tokens, dataset.without);
     manifest.examples_seen += position.examples;
     manifest.training_minutes += (position.seconds / 60.0).floor();
-    manifest.repositories.extend(course.repositories);
+    manifest.repositories.extend(dataset.repositories);
     manifest.repositories.sort();
     manifest.repositories.dedup();
-    words.extend(course.words);
+    words.extend(dataset.words);
     write(&run.weights, &words, &out)?;
     options
         .unrounded
@@ -120,18 +120,22 @@ fn corpus(options: &Options, work: &Path) -> Result<Corpus> {
     Ok(corpus)
 }
 
-fn course(options: &Options, corpus: Corpus, weights: &Weights) -> Result<Course> {
+fn dataset(options: &Options, corpus: Corpus, weights: &Weights) -> Result<Dataset> {
     let vocabulary = weights.vocabulary()?;
-    let reader =
-        Reader { vocabulary: &vocabulary, limit: options.input_tokens.into(), without: &options.without };
-    let mut course = options.packed.as_deref().map_or_else(|| Course::of(&corpus, reader), Course::read)?;
+    let encoder = InputEncoder {
+        vocabulary: &vocabulary,
+        limit: options.input_tokens.into(),
+        without: &options.without,
+    };
+    let mut dataset =
+        options.packed.as_deref().map_or_else(|| Dataset::of(&corpus, encoder), Dataset::read)?;
     // Under `--type`, only examples with a file of that type can teach anything.
-    for examples in [&mut course.examples, &mut course.validation] {
+    for examples in [&mut dataset.examples, &mut dataset.validation] {
         examples.retain(|example| options.types.is_empty() || example.has_type(&options.types));
     }
-    ensure!(!course.examples.is_empty(), "the corpus has no commit to train on");
-    eprintln!("{} examples to train on, {} held out", course.examples.len(), course.validation.len());
-    Ok(course)
+    ensure!(!dataset.examples.is_empty(), "the corpus has no commit to train on");
+    eprintln!("{} examples to train on, {} held out", dataset.examples.len(), dataset.validation.len());
+    Ok(dataset)
 }
 
 fn stop_gently_on_signals() {

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result};
+use gitmsg::change::file_type::FileType;
 use gitmsg::model::manifest::{FORMAT, INPUT_POSITIONS, Manifest, Shape};
-use gitmsg::route::Route;
-use gitmsg::vocabulary::Vocabulary;
+use gitmsg::model::vocabulary::Vocabulary;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use tch::{Device, Kind, Tensor};
@@ -31,11 +31,11 @@ impl Weights {
     /// An untrained model: the shared network's `tensors`, and types that do not change it yet.
     pub fn new(base_model: &str, shape: Shape, mut tensors: Tensors, pieces: Vec<String>) -> Self {
         let mut rng = fastrand::Rng::with_seed(0);
-        for route in Route::ALL {
-            let matrices = random(&mut rng, &shape.type_dimensions()) / (shape.width as f64).sqrt();
+        for file_type in FileType::ALL {
+            let matrices = random(&mut rng, &shape.adapter_dimensions()) / (shape.width as f64).sqrt();
             // Every second one is an up matrix.
             let _ = matrices.slice(0, 1, None, 2).zero_();
-            tensors.insert(type_name(route), matrices);
+            tensors.insert(adapter_name(file_type), matrices);
         }
         let manifest = Manifest {
             format: FORMAT,
@@ -55,8 +55,8 @@ impl Weights {
         Vocabulary::parse(self.pieces.iter().map(String::as_str))
     }
 
-    pub fn type_values(&self, route: Route) -> Result<Vec<f32>> {
-        Ok(self.tensors[&type_name(route)].flatten(0, -1).to(Device::Cpu).try_into()?)
+    pub fn adapter_values(&self, file_type: FileType) -> Result<Vec<f32>> {
+        Ok(self.tensors[&adapter_name(file_type)].flatten(0, -1).to(Device::Cpu).try_into()?)
     }
 }
 
@@ -66,12 +66,12 @@ pub fn random(rng: &mut fastrand::Rng, size: &[usize]) -> Tensor {
     Tensor::from_slice(&values).reshape(Vec::from_iter(size.iter().map(|&length| length as i64)))
 }
 
-pub const TYPE_PREFIX: &str = "types.";
+pub const ADAPTER_PREFIX: &str = "types.";
 /// Of each type's matrices.
 pub const RANK: usize = 8;
 
-pub fn type_name(route: Route) -> String {
-    format!("{TYPE_PREFIX}{}", route.name())
+pub fn adapter_name(file_type: FileType) -> String {
+    format!("{ADAPTER_PREFIX}{}", file_type.name())
 }
 
 pub fn deserialize(bytes: &[u8]) -> Result<Tensors> {

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gitmsg::change::Change;
+use gitmsg::change::file_type::is_vendored;
+use gitmsg::change::text::{stems, words};
+use gitmsg::draft::grounding::Evidence;
 use gitmsg::git::{Commit, Repo};
-use gitmsg::grounding::Evidence;
-use gitmsg::history::History;
-use gitmsg::pull_request::PullRequest;
-use gitmsg::route::is_vendored;
-use gitmsg::subject::split_prefix;
-use gitmsg::text::{stems, words};
+use gitmsg::message::history::History;
+use gitmsg::message::pull_request::PullRequest;
+use gitmsg::message::subject::split_prefix;
 use rayon::prelude::*;
 
 use super::pull_request::{self, Pair};
@@ -34,7 +34,7 @@ pub fn corpus(paths: &[PathBuf], commits: usize, titles: usize, withheld: &[Stri
     let mut named =
         paths.iter().map(|path| Ok((Repo::open(path)?.name(), path))).collect::<Result<Vec<_>>>()?;
     named.sort();
-    let progress = gitmsg::progress::bar("mining", paths.len());
+    let progress = gitmsg::cli::progress::bar("mining", paths.len());
     let lines = |path: &Path| -> Result<Vec<(u64, String)>> {
         let mut found = examples(&Repo::open(path)?, commits, titles);
         found.retain(|example| {

@@ -13,11 +13,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use gitmsg::change::Change;
-use gitmsg::history::History;
-use gitmsg::lexicon::Lexicon;
+use gitmsg::message::history::History;
+use gitmsg::message::pull_request::PullRequest;
+use gitmsg::model::lexicon::Lexicon;
 use gitmsg::model::manifest::parse_versioned;
-use gitmsg::pull_request::PullRequest;
-use gitmsg::storage;
+use gitmsg::model::storage;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;

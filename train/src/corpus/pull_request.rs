@@ -1,8 +1,8 @@
 //! Recovers pull requests from what a code host leaves in a clone.
 
 use gitmsg::git::{Commit, Repo};
-use gitmsg::pull_request::PullRequest;
-use gitmsg::subject;
+use gitmsg::message::pull_request::PullRequest;
+use gitmsg::message::subject;
 
 const MOST_COMMITS: usize = 60;
 /// A description shorter than this is no summary of the change.

@@ -1,6 +1,6 @@
 //! The networks' operations, as ONNX operators.
 
-use gitmsg::model::Arithmetic;
+use gitmsg::model::Precision;
 use gitmsg::model::manifest::Architecture;
 
 use super::proto::{Attribute, FLOAT, INT64};
@@ -25,18 +25,18 @@ impl Recorder<'_> {
     fn affine(&self, x: &str, matrix: &str, bias: &str, is_uneven: bool) -> String {
         let (scale, matrix, bias) =
             (self.weight(&scale_name(matrix)), self.weight(matrix), self.weight(bias));
-        let product = match (self.arithmetic, is_uneven) {
-            (Arithmetic::Float, _) => {
+        let product = match (self.precision, is_uneven) {
+            (Precision::Float, _) => {
                 self.node("MatMul", &[x, &self.times(&self.cast(&matrix, FLOAT), &scale)], &[])
             }
             // The operator has one scale for all its input, which would leave most tokens a few bits.
-            (Arithmetic::Integer, true) => {
+            (Precision::Integer, true) => {
                 let sizes = self.node("Abs", &[x], &[]);
                 let peaks = self.node("ReduceMax", &[&sizes], &[Attribute::ints("axes", &[-1])]);
                 let level = self.node("Div", &[x, &peaks], &[]);
                 self.times(&self.node("DynamicQuantizeMatMul", &[&level, &matrix, &scale], &[]), &peaks)
             }
-            (Arithmetic::Integer, false) => {
+            (Precision::Integer, false) => {
                 return self.node("DynamicQuantizeMatMul", &[x, &matrix, &scale, "", &bias], &[]);
             }
         };

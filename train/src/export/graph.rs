@@ -1,6 +1,6 @@
-//! The inputs and outputs of the two ONNX graphs. `gitmsg::runtime::Engine` is their other side.
+//! The inputs and outputs of the two ONNX graphs. `gitmsg::model::runtime::Engine` is their other side.
 
-use gitmsg::model::Arithmetic;
+use gitmsg::model::Precision;
 use gitmsg::model::manifest::{Architecture, Shape};
 
 use super::proto::{FLOAT, INT64};
@@ -8,11 +8,11 @@ use super::recorder::{Recorder, Stored};
 use crate::network::{Memory, Network, Routing, Sequence};
 
 /// The encoder and the decoder.
-pub fn record(stored: &Stored, shape: Shape, arithmetic: Arithmetic) -> [Vec<u8>; 2] {
+pub fn record(stored: &Stored, shape: Shape, precision: Precision) -> [Vec<u8>; 2] {
     let [encoder, decoder] =
-        [(); 2].map(|()| Network { backend: Recorder::new(stored, shape, arithmetic), shape });
+        [(); 2].map(|()| Network { backend: Recorder::new(stored, shape, precision), shape });
     // An integer graph reads one input at a time, which has no padding.
-    let is_padded = arithmetic == Arithmetic::Float || shape.architecture != Architecture::Bart;
+    let is_padded = precision == Precision::Float || shape.architecture != Architecture::Bart;
     let padding = |graph: &Recorder| Some(graph.input("padding", FLOAT)).filter(|_| is_padded);
 
     let graph = &encoder.backend;

@@ -8,16 +8,16 @@ mod recorder;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use gitmsg::change::file_type::FileType;
+use gitmsg::change::text::lossy;
 use gitmsg::model::manifest::{FORMAT, Manifest};
-use gitmsg::model::{Arithmetic, Model, TYPES, VOCABULARY, WORDS, types};
-use gitmsg::route::Route;
-use gitmsg::storage;
-use gitmsg::text::lossy;
+use gitmsg::model::storage;
+use gitmsg::model::{Model, Precision, TYPES, VOCABULARY, WORDS, adapters};
 use safetensors::{Dtype, SafeTensors};
 use tch::{Kind, Tensor};
 
 use crate::corpus::hash;
-use crate::weights::{self, TYPE_PREFIX, Tensors, Weights, type_name};
+use crate::weights::{self, ADAPTER_PREFIX, Tensors, Weights, adapter_name};
 
 /// Two files keep each under the 50 MB at which GitHub warns.
 const SHARDS: [&str; 2] = ["encoder.safetensors", "decoder.safetensors"];
@@ -31,7 +31,7 @@ pub fn write_as(kind: Kind, weights: &Weights, words: &[String], folder: &Path) 
     let quantised: Tensors = weights
         .tensors
         .iter()
-        .filter(|(name, _)| !name.starts_with(TYPE_PREFIX))
+        .filter(|(name, _)| !name.starts_with(ADAPTER_PREFIX))
         .flat_map(|(name, tensor)| quantise(name, tensor, kind))
         .collect();
     let mut stored = recorder::Stored::new();
@@ -46,15 +46,19 @@ pub fn write_as(kind: Kind, weights: &Weights, words: &[String], folder: &Path) 
     }
     let manifest =
         Manifest { format: FORMAT, id: format!("{:016x}", hash(&hashes)), ..weights.manifest.clone() };
-    for arithmetic in [Arithmetic::Integer, Arithmetic::Float] {
+    for precision in [Precision::Integer, Precision::Float] {
         for (part, graph) in
-            ["encoder", "decoder"].iter().zip(graph::record(&stored, manifest.shape, arithmetic))
+            ["encoder", "decoder"].iter().zip(graph::record(&stored, manifest.shape, precision))
         {
-            storage::write(&folder.join(arithmetic.graph(part)), &graph)?;
+            storage::write(&folder.join(precision.graph(part)), &graph)?;
         }
     }
-    for route in Route::ALL {
-        types::write(&types::path(&folder.join(TYPES), route), &manifest, &weights.type_values(route)?)?;
+    for file_type in FileType::ALL {
+        adapters::write(
+            &adapters::path(&folder.join(TYPES), file_type),
+            &manifest,
+            &weights.adapter_values(file_type)?,
+        )?;
     }
     storage::write(&folder.join(VOCABULARY), (weights.pieces.join("\n") + "\n").as_bytes())?;
     storage::write(&folder.join(WORDS), (words.join("\n") + "\n").as_bytes())?;
@@ -75,9 +79,10 @@ pub fn read(model: &Model) -> Result<Weights> {
     };
     let mut tensors: Tensors =
         stored.iter().filter(|(name, _)| !name.ends_with(&scale_name(""))).map(widen).collect();
-    for route in Route::ALL {
-        let dimensions = model.manifest.shape.type_dimensions().map(|length| length as i64);
-        tensors.insert(type_name(route), Tensor::from_slice(&model.type_weights(route)?).view(dimensions));
+    for file_type in FileType::ALL {
+        let dimensions = model.manifest.shape.adapter_dimensions().map(|length| length as i64);
+        tensors
+            .insert(adapter_name(file_type), Tensor::from_slice(&model.adapter(file_type)?).view(dimensions));
     }
     let pieces = lossy(&storage::read(&model.folder.join(VOCABULARY))?).lines().map(str::to_owned).collect();
     Ok(Weights { tensors, pieces, manifest: model.manifest.clone() })

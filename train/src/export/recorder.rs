@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use gitmsg::model::Arithmetic;
+use gitmsg::model::Precision;
 use gitmsg::model::manifest::Shape;
 use prost::Message;
 
@@ -19,13 +19,13 @@ pub type Stored = HashMap<String, proto::Tensor>;
 pub struct Recorder<'a> {
     graph: RefCell<proto::Graph>,
     stored: &'a Stored,
-    pub arithmetic: Arithmetic,
+    pub precision: Precision,
     pub shape: Shape,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(stored: &'a Stored, shape: Shape, arithmetic: Arithmetic) -> Self {
-        Self { graph: RefCell::default(), stored, arithmetic, shape }
+    pub fn new(stored: &'a Stored, shape: Shape, precision: Precision) -> Self {
+        Self { graph: RefCell::default(), stored, precision, shape }
     }
 
     pub fn finish(self, name: &str) -> Vec<u8> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use gitmsg::model::manifest::{Manifest, parse_versioned};
-use gitmsg::storage;
+use gitmsg::model::storage;
 use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::{Encoded, epoch};
 use crate::network::{EMBEDDING, OUTPUT_BIAS};
 use crate::torch;
-use crate::weights::{TYPE_PREFIX, Tensors, Weights};
+use crate::weights::{ADAPTER_PREFIX, Tensors, Weights};
 use adam::Adam;
 use report::Report;
 
@@ -181,7 +181,7 @@ impl Run {
         let loss = torch::loss(working, self.weights.manifest.shape, batch, self.progress.recipe.dropout);
         let rate = self.progress.recipe.learning_rate * (done / WARMUP).clamp(0.01, 1.0) * (1.0 - done);
         let is_pretrained = self.weights.manifest.shape.architecture == Architecture::Bart;
-        let is_fresh = |name: &str| name.starts_with(TYPE_PREFIX) || name == OUTPUT_BIAS;
+        let is_fresh = |name: &str| name.starts_with(ADAPTER_PREFIX) || name == OUTPUT_BIAS;
         let rate = |name: &str| if is_pretrained && is_fresh(name) { rate * FRESH_RATE } else { rate };
         // Batches hold subjects of like length, so dividing by their tokens would favour short ones.
         self.progress.adam.update(

@@ -18,7 +18,7 @@ pub struct Report {
 impl Report {
     pub fn new(position: Position, done: f64) -> Self {
         let bar =
-            gitmsg::progress::bar("training", BAR_STEPS).with_position((done * BAR_STEPS as f64) as u64);
+            gitmsg::cli::progress::bar("training", BAR_STEPS).with_position((done * BAR_STEPS as f64) as u64);
         bar.reset_eta();
         Self { bar, last: (position, done), loss: 0.0, tokens: 0 }
     }

@@ -2,15 +2,15 @@
 
 mod backend;
 
+use gitmsg::change::file_type::FileType;
 use gitmsg::model::manifest::{Architecture, Shape};
-use gitmsg::route::Route;
-use gitmsg::runtime::MASKED;
-use gitmsg::vocabulary::{DECODER_START, PAD, Token};
+use gitmsg::model::runtime::MASKED;
+use gitmsg::model::vocabulary::{DECODER_START, PAD, Token};
 use tch::{Device, Kind, Tensor};
 
 use crate::data::Encoded;
 use crate::network::{EMBEDDING, Memory, Network, Routing, Sequence};
-use crate::weights::{Tensors, type_name};
+use crate::weights::{Tensors, adapter_name};
 use backend::Torch;
 
 /// Lengths are rounded up to this: oneDNN compiles a kernel for each new shape, and CUDA's attention
@@ -32,29 +32,30 @@ pub fn hardware(shape: Shape) -> (Device, Kind) {
 /// Log-probabilities `[example, position, token]`, where position 0 predicts each target's first token.
 pub fn log_probabilities(tensors: &Tensors, shape: Shape, batch: &[&Encoded], dropout: f64) -> Tensor {
     let (device, kind) = (tensors[EMBEDDING].device(), tensors[EMBEDDING].kind());
-    let number = |route: Option<Route>| route.map_or(-1, |route| route as i64);
+    let number = |file_type: Option<FileType>| file_type.map_or(-1, |file_type| file_type as i64);
     // All copies to the device come first, since each waits for the work before it.
     let tokens = padded(batch.iter().map(|example| wide(&example.tokens)), PAD.into(), device);
-    let routes = padded(batch.iter().map(|example| example.routes().map(number).collect()), -1, device);
+    let file_types =
+        padded(batch.iter().map(|example| example.file_types().map(number).collect()), -1, device);
     let read =
         |example: &&Encoded| wide(&[&DECODER_START, &example.target[..example.target.len() - 1]].concat());
     let written = padded(batch.iter().map(read), PAD.into(), device);
     let leads =
         Tensor::from_slice(&Vec::from_iter(batch.iter().map(|example| number(example.lead)))).to(device);
 
-    let types = Tensor::cat(&Route::ALL.map(|route| &tensors[&type_name(route)]), 1);
-    let owners = Tensor::arange((Route::ALL.len() * shape.rank) as i64, (Kind::Int64, device))
+    let types = Tensor::cat(&FileType::ALL.map(|file_type| &tensors[&adapter_name(file_type)]), 1);
+    let owners = Tensor::arange((FileType::ALL.len() * shape.rank) as i64, (Kind::Int64, device))
         .floor_divide_scalar(shape.rank as i64);
-    let sequence = |tokens: &Tensor, routes: Tensor, blocked: Tensor| Sequence {
+    let sequence = |tokens: &Tensor, file_types: Tensor, blocked: Tensor| Sequence {
         positions: Tensor::arange(tokens.size()[1], (Kind::Int64, device)),
         tokens: tokens.shallow_clone(),
         routing: Routing {
             types: types.shallow_clone(),
-            gates: routes.unsqueeze(-1).eq_tensor(&owners).to_kind(kind),
+            gates: file_types.unsqueeze(-1).eq_tensor(&owners).to_kind(kind),
         },
         mask: Some(blocked.to_kind(kind) * f64::from(MASKED)),
     };
-    let input = sequence(&tokens, routes, tokens.eq(i64::from(PAD)).unsqueeze(1).unsqueeze(1));
+    let input = sequence(&tokens, file_types, tokens.eq(i64::from(PAD)).unsqueeze(1).unsqueeze(1));
     let future = Tensor::ones([written.size()[1]; 2], (Kind::Bool, device)).triu(1);
     let output = sequence(&written, leads.unsqueeze(1), future);
 

@@ -1,14 +1,14 @@
 use std::path::Path;
 
 use clap::Parser;
-use gitmsg::input::Input;
-use gitmsg::model::{Arithmetic, Model, TYPES, types};
-use gitmsg::route::Route;
-use gitmsg::runtime::{Device, Engine, Workload};
-use gitmsg::vocabulary::{DECODER_START, FIRST_PLACEHOLDER, Token};
+use gitmsg::change::file_type::FileType;
+use gitmsg::model::input::Input;
+use gitmsg::model::runtime::{Device, Engine, Workload};
+use gitmsg::model::vocabulary::{DECODER_START, FIRST_PLACEHOLDER, Token};
+use gitmsg::model::{Model, Precision, TYPES, adapters};
 use gitmsg_train::data::Encoded;
 use gitmsg_train::options::Options;
-use gitmsg_train::weights::type_name;
+use gitmsg_train::weights::adapter_name;
 use gitmsg_train::{base, export, torch};
 use tch::Tensor;
 
@@ -25,7 +25,7 @@ const GRUS: [&str; 2] = ["--width 16 --depth 1", "--width 16 --depth 3 --residua
 fn exported(folder: &Path, gru: Option<&str>) -> Model {
     assert!(RUNTIME.is_file());
     // SAFETY: the other tests reach the environment only through the standard library's lock.
-    unsafe { gitmsg::runtime::disable_telemetry() };
+    unsafe { gitmsg::model::runtime::disable_telemetry() };
     write_base(&folder.join("base"));
     let mut weights = match gru {
         Some(options) => Options::parse_from(["train"].into_iter().chain(options.split(' '))).gru.create(&[]),
@@ -33,8 +33,8 @@ fn exported(folder: &Path, gru: Option<&str>) -> Model {
     }
     .unwrap();
     let mut rng = fastrand::Rng::with_seed(3);
-    for route in Route::ALL {
-        let tensor = weights.tensors.get_mut(&type_name(route)).unwrap();
+    for file_type in FileType::ALL {
+        let tensor = weights.tensors.get_mut(&adapter_name(file_type)).unwrap();
         *tensor = random(&mut rng, &tensor.size()) * 2.0;
     }
     export::write(&weights, &[], folder).unwrap();
@@ -45,12 +45,12 @@ fn tokens(rng: &mut fastrand::Rng, count: usize) -> Vec<Token> {
     (0..count).map(|_| rng.u32(FIRST_PLACEHOLDER..TOKENS)).collect()
 }
 
-fn input(length: usize, routes: &[Option<Route>]) -> Input {
+fn input(length: usize, file_types: &[Option<FileType>]) -> Input {
     let tokens = tokens(&mut fastrand::Rng::with_seed(length as u64), length);
     Input {
         tokens,
-        routes: routes.iter().copied().cycle().take(length).collect(),
-        lead: routes[0],
+        file_types: file_types.iter().copied().cycle().take(length).collect(),
+        lead: file_types[0],
         sketch: Default::default(),
         file_tokens: Vec::new(),
     }
@@ -61,9 +61,9 @@ fn gap(ours: &[f32], shape: &[i64], theirs: &Tensor) -> f64 {
 }
 
 /// Runs each input with its own beams through ONNX Runtime, all at once, and compares with libtorch.
-fn compare(model: &Model, arithmetic: Arithmetic, inputs: &[Input], beams: usize, tolerance: f64) {
-    let case = format!("{:?}, {arithmetic:?}, {} tokens", model.manifest.shape, inputs[0].tokens.len());
-    let mut engine = Engine::load(model, Device::Cpu, arithmetic, Workload::ONE).unwrap();
+fn compare(model: &Model, precision: Precision, inputs: &[Input], beams: usize, tolerance: f64) {
+    let case = format!("{:?}, {precision:?}, {} tokens", model.manifest.shape, inputs[0].tokens.len());
+    let mut engine = Engine::load(model, Device::Cpu, precision, Workload::ONE).unwrap();
     let mut rng = fastrand::Rng::with_seed(5);
     let rows = inputs.len() * beams;
     let batch: Vec<Encoded> =
@@ -97,16 +97,16 @@ fn compare(model: &Model, arithmetic: Arithmetic, inputs: &[Input], beams: usize
 
 #[test]
 fn onnx_runtime_agrees_with_the_trainer() {
-    let mixed = [Some(Route::Go), None, Some(Route::Java), Some(Route::Other)];
+    let mixed = [Some(FileType::Go), None, Some(FileType::Java), Some(FileType::Other)];
     let inputs =
-        [input(1, &[None]), input(13, &[Some(Route::Rust)]), input(200, &mixed), input(512, &mixed[1..])];
+        [input(1, &[None]), input(13, &[Some(FileType::Rust)]), input(200, &mixed), input(512, &mixed[1..])];
     for gru in GRUS.map(Some).into_iter().chain([None]) {
         let folder = tempfile::tempdir().unwrap();
         let model = exported(folder.path(), gru);
         for (input, beams) in inputs.chunks(1).zip([1, 3, 5, 2]) {
-            compare(&model, Arithmetic::Integer, input, beams, 0.08);
+            compare(&model, Precision::Integer, input, beams, 0.08);
         }
-        compare(&model, Arithmetic::Float, &inputs, 3, 1e-4);
+        compare(&model, Precision::Float, &inputs, 3, 1e-4);
     }
 }
 
@@ -114,26 +114,26 @@ fn onnx_runtime_agrees_with_the_trainer() {
 fn swapping_a_types_weights_changes_that_type_and_no_other() {
     let folder = tempfile::tempdir().unwrap();
     let model = exported(folder.path(), None);
-    let mut engine =
-        Engine::load(&model, Device::Cpu, Arithmetic::Integer, Workload { drafts: 100 }).unwrap();
+    let mut engine = Engine::load(&model, Device::Cpu, Precision::Integer, Workload { drafts: 100 }).unwrap();
     let mut outputs = || {
-        Route::ALL.map(|route| {
+        FileType::ALL.map(|file_type| {
             engine
-                .encode(&model, &[input(20, &[Some(route), None])])
+                .encode(&model, &[input(20, &[Some(file_type), None])])
                 .unwrap()
                 .step(&[0], &DECODER_START)
                 .unwrap()
         })
     };
-    for swapped in Route::ALL {
+    for swapped in FileType::ALL {
         let before = outputs();
-        let other: Vec<f32> = model.type_weights(swapped).unwrap().into_iter().rev().collect();
-        types::write(&types::path(&folder.path().join(TYPES), swapped), &model.manifest, &other).unwrap();
+        let other: Vec<f32> = model.adapter(swapped).unwrap().into_iter().rev().collect();
+        adapters::write(&adapters::path(&folder.path().join(TYPES), swapped), &model.manifest, &other)
+            .unwrap();
         let after = outputs();
         assert_eq!(
-            Route::ALL
+            FileType::ALL
                 .into_iter()
-                .filter(|&route| before[route as usize] != after[route as usize])
+                .filter(|&file_type| before[file_type as usize] != after[file_type as usize])
                 .collect::<Vec<_>>(),
             [swapped]
         );

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use gitmsg::vocabulary::alphabet;
+use gitmsg::model::vocabulary::alphabet;
 use gitmsg_train::weights;
 use serde_json::json;
 use tch::Tensor;

@@ -1,0 +1,188 @@
+use std::time::Instant;
+
+use crate::change::file_type::FileType;
+use crate::change::text::printable;
+use crate::cli::hook::Quiet;
+use crate::cli::install::local::{self, Hook};
+use crate::cli::install::team::Manager;
+use crate::cli::settings::config::{KEYS, Source};
+use crate::cli::settings::{Config, Settings};
+use crate::draft::{DraftContext, Drafter};
+use crate::git::{Repo, patch};
+use crate::model::runtime::{Device, DevicePreference, VERSION, Workload, setup};
+use anyhow::Result;
+use clap::Args;
+
+const SAMPLE: &str = "diff --git a/client.py b/client.py\n--- a/client.py\n+++ b/client.py\n@@ -1 +1 @@\n-TIMEOUT = 10\n+TIMEOUT = 30\n";
+
+/// Check the hook, settings, model and runtime, and say how to mend what is broken
+#[derive(Args)]
+pub struct Doctor {}
+
+#[derive(Default)]
+struct Report {
+    lines: Vec<String>,
+    has_faults: bool,
+}
+
+impl Doctor {
+    pub fn run(self) -> Result<()> {
+        let (mut report, repo) = (Report::default(), Repo::from_env());
+        match &repo {
+            Ok(repo) => report.hook(repo)?,
+            Err(error) => report.fact("hook", &format!("not checked: {error:#}")),
+        }
+        let repo = repo.ok();
+        match super::config(repo.as_ref()).and_then(|config| report.settings(&config, repo.as_ref())) {
+            Ok(settings) => report.drafting(&settings, repo.as_ref())?,
+            // Each such error says what to write instead.
+            Err(error) => report.fault("settings", &format!("{error:#}"), None),
+        }
+        super::print(&report.lines.iter().map(|line| printable(line) + "\n").collect::<String>())?;
+        if report.has_faults { Err(super::Exit(1).into()) } else { Ok(()) }
+    }
+}
+
+impl Report {
+    fn fact(&mut self, topic: &str, text: &str) {
+        self.lines.push(format!("{topic:9} {}", text.replace('\n', " ")));
+    }
+
+    fn fault(&mut self, topic: &str, text: &str, remedy: Option<&str>) {
+        self.has_faults = true;
+        self.fact(topic, &format!("FAULT: {text}"));
+        self.lines.extend(remedy.map(|remedy| format!("{:9} to mend it: {remedy}", "")));
+    }
+
+    fn hook(&mut self, repo: &Repo) -> Result<()> {
+        let (hook, manager) = (Hook::within(&local::folder()?), Manager::find(repo)?);
+        let path = hook.path.display();
+        match &manager {
+            _ if hook.runs_gitmsg() => self.fact("hook", &path.to_string()),
+            Some(manager) if manager.runs_gitmsg() && hook.is_executable() => {
+                self.fact("hook", &format!("run by {}", manager.file.display()));
+            }
+            Some(manager) if manager.runs_gitmsg() => {
+                let text = format!("{} runs gitmsg, but git has no hook at {path}", manager.file.display());
+                self.fault("hook", &text, Some(manager.command()));
+            }
+            _ => {
+                let scope = match (Hook::locate(repo), &manager) {
+                    (Ok(_), _) => "",
+                    (_, Some(_)) => " --team",
+                    _ => " --global",
+                };
+                self.fault(
+                    "hook",
+                    &format!("git does not run gitmsg from {path}"),
+                    Some(&format!("gitmsg install{scope}")),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn settings(&mut self, config: &Config, repo: Option<&Repo>) -> Result<Settings> {
+        let here = repo.map(|repo| Quiet::of_repository(repo, config)).transpose()?.flatten();
+        for (reason, remedy) in Quiet::of_call(None).iter().chain(&here).map(Quiet::words) {
+            self.fault("hook", &format!("it stays quiet, because {reason}"), Some(&remedy));
+        }
+        for key in &KEYS {
+            let entry = config.entry(key.name);
+            let values = if key.name == "exclude" {
+                &entry.values
+            } else {
+                &entry.values[entry.values.len().saturating_sub(1)..]
+            };
+            let source = if entry.source == Source::Default {
+                "default".to_owned()
+            } else {
+                entry.source.place(key.name)
+            };
+            self.fact("setting", &format!("{} = {} ({source})", key.name, values.join(", ")));
+        }
+        config.ignored.iter().for_each(|line| self.fault("setting", line, None));
+        config.settings()
+    }
+
+    fn drafting(&mut self, settings: &Settings, repo: Option<&Repo>) -> Result<()> {
+        let began = Instant::now();
+        let remedy = match settings.model {
+            Some(_) => "correct or unset gitmsg.model",
+            None => "gitmsg setup",
+        };
+        let mut model = match super::builtin::model(settings) {
+            Ok(model) => model,
+            Err(error) => {
+                self.fault("model", &format!("{error:#}"), Some(remedy));
+                return Ok(());
+            }
+        };
+        let manifest = &model.manifest;
+        let text = format!(
+            "{}, from {}, {} examples seen",
+            model.folder.display(),
+            manifest.base_model,
+            manifest.examples_seen
+        );
+        self.fact("model", &text);
+        if let Some(Err(error)) = repo.map(|repo| model.adapt(repo)) {
+            self.fault("model", &format!("{error:#}"), Some("gitmsg train"));
+        }
+        let adapted: Vec<&str> = FileType::ALL
+            .into_iter()
+            .filter(|&file_type| model.is_adapted(file_type))
+            .map(FileType::name)
+            .collect();
+        if !adapted.is_empty() {
+            self.fact("model", &format!("adapted to this repository for {}", adapted.join(", ")));
+        }
+
+        let device = settings.device.for_one();
+        let mut drafter = match Drafter::load(model, settings.device, Workload::ONE) {
+            Ok(drafter) => drafter,
+            Err(error) => {
+                self.fault("runtime", &format!("{error:#}"), Some(device.setup_command()));
+                return Ok(());
+            }
+        };
+        self.fact("runtime", &format!("ONNX Runtime {VERSION}, {}", device.library()?.display()));
+        self.fact(
+            "device",
+            match settings.device {
+                DevicePreference::Cuda => "CUDA, as set",
+                DevicePreference::Cpu => "the CPU, as set",
+                DevicePreference::Auto if setup::is_done(Device::Cuda)? => {
+                    "the CPU, which ends one draft before CUDA has started; eval tries CUDA"
+                }
+                DevicePreference::Auto => "the CPU; `gitmsg setup --cuda` adds CUDA for eval",
+            },
+        );
+
+        let staged =
+            repo.map_or(Ok(None), |repo| DraftContext::staged(repo, repo.head(), &settings.draft))?;
+        let what = if staged.is_some() {
+            "the staged change"
+        } else {
+            "a sample; with nothing staged the hook stays quiet"
+        };
+        let context = staged.map_or_else(
+            || {
+                patch::parse(SAMPLE.as_bytes(), &[])
+                    .map(|change| DraftContext::new(change, &[], None, &settings.draft))
+            },
+            Ok,
+        )?;
+        let subject = drafter.draft(&context, 1)?.remove(0).subject;
+        let took = began.elapsed();
+        self.fact("draft", &format!("\"{subject}\" in {} ms, for {what}", took.as_millis()));
+        if took > settings.timeout {
+            let remedy = format!(
+                "git config --global gitmsg.timeout {}",
+                (2 * took).max(Settings::default().timeout).as_millis()
+            );
+            self.fault("draft", "that is past the hook's deadline", Some(&remedy));
+        }
+        Ok(())
+    }
+}

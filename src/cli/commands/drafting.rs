@@ -1,0 +1,109 @@
+//! What the commands that draft have in common: their flags, the model's loading, and their output.
+
+use std::io::IsTerminal;
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+use crate::change::text::is_unprintable;
+use crate::cli::settings::{LEAST_LENGTH, Settings};
+use crate::draft::stages::timed;
+use crate::draft::{Draft, Drafter, MOST_DRAFTS, Search};
+use crate::git::Repo;
+use crate::message::style::Form;
+use crate::model::Model;
+use crate::model::runtime::{DevicePreference, Opening, Workload};
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+
+const CANDIDATES: usize = 5;
+
+#[derive(Args)]
+pub struct Flags {
+    /// Write the drafts one a line, best first, instead of asking
+    #[arg(long)]
+    print: bool,
+    /// Write {"drafts": [{"subject": ..., "score": ...}], "body": ...} instead of asking
+    #[arg(long, conflicts_with = "print")]
+    pub json: bool,
+    /// How many drafts [default: 1 when printing, else 5]
+    #[arg(short = 'n', value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MOST_DRAFTS as i64))]
+    count: Option<u8>,
+    /// The first words, which the model finishes
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, value_parser = first_words)]
+    pub prefix: String,
+    /// Overrides gitmsg.style
+    #[arg(long)]
+    style: Option<Form>,
+    /// Overrides gitmsg.maxLength
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(LEAST_LENGTH as i64..))]
+    max_length: Option<u16>,
+    /// Overrides gitmsg.device
+    #[arg(long)]
+    device: Option<DevicePreference>,
+}
+
+impl Flags {
+    pub fn settings(&self, repo: Option<&Repo>) -> Result<Settings> {
+        let mut settings = super::settings(repo)?;
+        let style = &mut settings.draft.style;
+        style.form = self.style.unwrap_or(style.form);
+        style.max_length = self.max_length.map_or(style.max_length, usize::from);
+        settings.device = self.device.unwrap_or(settings.device);
+        Ok(settings)
+    }
+
+    /// Whether there is a person to ask.
+    pub fn can_ask(&self) -> bool {
+        !self.print && !self.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+    }
+
+    pub fn count(&self, asks: bool) -> usize {
+        self.count.map_or(if asks || self.json { CANDIDATES } else { 1 }, usize::from)
+    }
+
+    pub fn write(&self, drafts: &[Draft], body: &str) -> Result<()> {
+        if self.json {
+            return super::print(&format!("{}\n", json!({ "drafts": drafts, "body": body })));
+        }
+        let subjects: String = drafts.iter().flat_map(|draft| [&draft.subject, "\n"]).collect();
+        super::print(&if body.is_empty() { subjects } else { format!("{subjects}\n{body}") })
+    }
+}
+
+pub fn first_words(text: &str) -> Result<String, &'static str> {
+    if text.contains(is_unprintable) {
+        Err("a subject is one line of text")
+    } else {
+        Ok(text.trim_start().to_owned())
+    }
+}
+
+/// The model, loading while git is read.
+pub struct Loading(Result<(PathBuf, Opening)>);
+
+impl Loading {
+    pub fn start(settings: &Settings) -> Self {
+        let device = settings.device.for_one();
+        let open = |folder: PathBuf| (folder.clone(), Opening::start(&folder, device, device.precision()));
+        Self(super::builtin::folder(settings).map(open))
+    }
+
+    /// The process soon ends, and taking the sessions apart would only delay that.
+    pub fn finish(self, repo: Option<&Repo>) -> Result<ManuallyDrop<Drafter>> {
+        timed("load", || {
+            let (folder, opening) = self.0?;
+            let mut model = Model::open(&folder)?;
+            repo.into_iter().for_each(|repo| adapt(&mut model, repo));
+            let engine = opening.finish(&model, Workload::ONE)?;
+            Ok(ManuallyDrop::new(Drafter { model, engine, search: Search::default() }))
+        })
+    }
+}
+
+/// Uses the repository's own type weights where it has them and they fit.
+pub fn adapt(model: &mut Model, repo: &Repo) {
+    if let Err(error) = model.adapt(repo) {
+        super::warn(&format!("{error:#}; drafting without it until `gitmsg train` replaces it"));
+    }
+}

@@ -1,0 +1,85 @@
+use crate::change::text::printable;
+use crate::change::{Content, FileChange};
+use crate::draft::DraftContext;
+use crate::git::Repo;
+use crate::message::style::Form;
+use crate::model::sketch;
+use anyhow::{Context, Result};
+use clap::Args;
+
+/// Show each staged file's route, the sketch, the style and what the model reads
+#[derive(Args)]
+pub struct Explain {}
+
+impl Explain {
+    pub fn run(self) -> Result<()> {
+        let repo = Repo::from_env()?;
+        let settings = super::settings(Some(&repo))?;
+        let context =
+            DraftContext::staged(&repo, repo.head(), &settings.draft)?.context(super::NOTHING_STAGED)?;
+        let mut model = super::builtin::model(&settings)?;
+        super::drafting::adapt(&mut model, &repo);
+        let input = context.input(&model);
+
+        let mut lines = vec!["Files, most important first:".to_owned()];
+        for (at, file) in context.change.files.iter().enumerate() {
+            let from = file.old_path().map(|from| format!("{from} -> ")).unwrap_or_default();
+            let adapted = if model.is_adapted(file.file_type()) { " (adapted)" } else { "" };
+            let share = input
+                .file_tokens
+                .get(at)
+                .map_or("only counted".to_owned(), |tokens| format!("{tokens} tokens"));
+            lines.push(format!(
+                "  {} {from}{}: {} model{adapted}, {}, {share}",
+                file.status.word(),
+                file.path,
+                file.file_type().name(),
+                content(file)
+            ));
+        }
+        lines.extend(
+            (context.change.unlisted > 0)
+                .then(|| format!("  and {} more, only counted", context.change.unlisted)),
+        );
+        lines.extend((!input.sketch.entries().is_empty()).then(|| "Java sketch:".to_owned()));
+        lines.extend(
+            input
+                .sketch
+                .entries()
+                .iter()
+                .map(|(token, name)| format!("  {} = {name}", sketch::label(*token).unwrap_or_default())),
+        );
+        lines.push(format!(
+            "Style: {}",
+            match context.style.form {
+                Form::Auto => "mixed, so a prefix is optional",
+                Form::Conventional => "Conventional Commits",
+                Form::Area => "an area prefix",
+                Form::Plain => "plain",
+            }
+        ));
+        lines.push(format!("The model reads these {} tokens, earlier subjects first:", input.tokens.len()));
+        lines.extend(input.display(&model.vocabulary).lines().map(|line| format!(" {line}")));
+        lines.extend(
+            (!context.has_text())
+                .then(|| "No file has text to read, so the first draft comes from paths alone.".to_owned()),
+        );
+        super::print(&lines.iter().map(|line| printable(line) + "\n").collect::<String>())
+    }
+}
+
+fn content(file: &FileChange) -> String {
+    match file.content {
+        Content::Text if file.lines == 1 => "1 line",
+        Content::Text => return format!("{} lines", file.lines),
+        Content::Binary => "binary",
+        Content::Generated => "generated or excluded",
+        Content::Unread => "not read",
+        Content::Symlink => "a link",
+        Content::Submodule => "a submodule",
+        Content::Unchanged => "same content",
+        Content::LineEndings => "only line endings",
+        Content::MadeExecutable | Content::MadePlain => "only its mode",
+    }
+    .to_owned()
+}

@@ -1,0 +1,92 @@
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::change::text::lossy;
+use crate::draft::stages::timed;
+use crate::draft::{Draft, PullRequestNotes, TitleContext};
+use crate::git::{self, Repo};
+use crate::model::storage;
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::drafting::{Flags, Loading};
+use super::picker;
+
+/// Pick a title for this branch's pull request, and print it
+#[derive(Args)]
+pub struct Pr {
+    /// The branch to merge into [default: the remote's default branch, main or master]
+    base: Option<String>,
+    /// The pull request's description, or standard input for -
+    #[arg(long, value_name = "FILE")]
+    description_file: Option<PathBuf>,
+    /// The title of an issue that it closes; may be repeated
+    #[arg(long = "issue-title", value_name = "TEXT")]
+    issues: Vec<String>,
+    /// Print a Markdown summary of the commits instead
+    #[arg(long)]
+    body: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Pr {
+    pub fn run(self) -> Result<()> {
+        let repo = Repo::from_env()?;
+        let settings = self.flags.settings(Some(&repo))?;
+        let loading = Loading::start(&settings);
+        let base = self.base.clone().map_or_else(|| repo.default_base(), Ok)?;
+        let head = repo.head().context("there is no commit yet")?;
+        let branch =
+            timed("diff", || repo.branch_from(&*repo.revision(&base)?, &head, &settings.draft.exclude))?;
+        ensure!(!branch.commits.is_empty(), "this branch has no commit that {base} lacks");
+        let description = lossy(&self.description_file.as_deref().map_or(Ok(Vec::new()), super::read_input)?);
+        let name = repo.branch();
+        let remarks =
+            PullRequestNotes { description: &description, issues: &self.issues, name: name.as_deref() };
+        let mut proposal = timed("history", || TitleContext::new(&repo, branch, &remarks, &settings.draft));
+        proposal.context.typed = self.flags.prefix.clone();
+        if self.body && !self.flags.json {
+            return super::print(&proposal.summary());
+        }
+
+        let asks = self.flags.can_ask();
+        let count = self.flags.count(asks);
+        if !asks {
+            let titles = match proposal.needs_model(count) {
+                true => proposal.titles(&mut *loading.finish(Some(&repo))?, count)?,
+                false => proposal.lone.iter().cloned().map(Draft::unscored).collect(),
+            };
+            return self.flags.write(&titles, &if self.body { proposal.summary() } else { String::new() });
+        }
+        let mut drafter = loading.finish(Some(&repo))?;
+        let pick = picker::pick(
+            "Enter takes the title, Esc cancels",
+            (self.flags.prefix.clone(), count),
+            |typed, count| {
+                typed.clone_into(&mut proposal.context.typed);
+                proposal.titles(&mut drafter, count)
+            },
+        )?;
+        let title = if pick.wants_editor { edited(&repo, &pick.subject)? } else { pick.subject };
+        super::print(&format!("{title}\n"))
+    }
+}
+
+/// The title after a visit to git's editor.
+fn edited(repo: &Repo, title: &str) -> Result<String> {
+    let path = repo.git_dir().join("PULLREQ_EDITMSG");
+    storage::write(&path, format!("{title}\n").as_bytes())?;
+    let editor = lossy(&git::run(&["var", "GIT_EDITOR"])?);
+    let mut shell = Command::new("sh");
+    // Standard output may be a pipe that waits for the title.
+    shell.args(["-c", &format!("{} \"$1\"", editor.trim_end()), "sh"]).arg(&path).stdout(std::io::stderr());
+    ensure!(
+        shell.status().context("cannot run sh")?.success(),
+        "the editor failed; the title is in {}",
+        path.display()
+    );
+    let title = lossy(&storage::read(&path)?).split_whitespace().collect::<Vec<_>>().join(" ");
+    ensure!(!title.is_empty(), "the title is empty");
+    Ok(title)
+}

@@ -1,0 +1,34 @@
+use crate::cli::settings::Settings;
+use crate::model::runtime::{Device, DevicePreference, setup};
+use anyhow::Result;
+use clap::Args;
+
+/// Fetch ONNX Runtime and unpack the model
+#[derive(Args)]
+pub struct Setup {
+    /// Also fetch the CUDA build and its libraries
+    #[arg(long)]
+    pub cuda: bool,
+}
+
+impl Setup {
+    pub fn run(self) -> Result<()> {
+        let settings = super::settings(None)?;
+        let wants_cuda = self.cuda || settings.device == DevicePreference::Cuda;
+        for device in [Device::Cpu].into_iter().chain(wants_cuda.then_some(Device::Cuda)) {
+            if !setup::is_done(device)? {
+                super::warn(if device == Device::Cpu {
+                    "fetching ONNX Runtime with pip"
+                } else {
+                    "fetching CUDA's libraries with pip"
+                });
+                setup::download(device)?;
+            }
+        }
+        super::builtin::verify()?;
+        // What would stop the first commit's draft should show now.
+        super::drafting::Loading::start(&Settings { device: DevicePreference::Cpu, ..settings })
+            .finish(None)
+            .map(drop)
+    }
+}

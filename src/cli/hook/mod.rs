@@ -1,0 +1,58 @@
+//! The `prepare-commit-msg` hook.
+
+pub mod message;
+
+use anyhow::Result;
+
+use crate::cli::settings::config::Source;
+use crate::cli::settings::{self, Config};
+use crate::git::Repo;
+
+/// Why the hook leaves a message alone without a word.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Quiet {
+    HasMessage,
+    NoEditor,
+    Skipped,
+    Disabled(Source),
+    Replaying,
+}
+
+impl Quiet {
+    /// What git's call alone tells. `source` is the hook's second argument.
+    pub fn of_call(source: Option<&str>) -> Option<Self> {
+        let variable = |name: &str| std::env::var(name).ok();
+        // pre-commit passes the source in its environment, and lefthook passes `{2}` where there is none.
+        let passed = variable("PRE_COMMIT_COMMIT_MSG_SOURCE");
+        if !matches!(source.or(passed.as_deref()), None | Some("" | "{2}" | "template")) {
+            Some(Self::HasMessage)
+        } else if variable("GIT_EDITOR").is_some_and(|editor| editor == ":") {
+            Some(Self::NoEditor)
+        } else {
+            variable("GITMSG_SKIP")
+                .filter(|skip| settings::switch(skip) != Some(false))
+                .map(|_| Self::Skipped)
+        }
+    }
+
+    pub fn of_repository(repo: &Repo, config: &Config) -> Result<Option<Self>> {
+        if !config.switch("enabled")? {
+            return Ok(Some(Self::Disabled(config.entry("enabled").source)));
+        }
+        Ok(repo.is_replaying().then_some(Self::Replaying))
+    }
+
+    /// The reason, and what ends it.
+    pub fn words(&self) -> (String, String) {
+        let (reason, remedy) = match self {
+            Self::HasMessage => ("the commit already has a message", "git commit"),
+            Self::NoEditor => ("GIT_EDITOR is `:`, so nobody would see a draft", "unset GIT_EDITOR"),
+            Self::Skipped => ("GITMSG_SKIP is set", "unset GITMSG_SKIP"),
+            Self::Replaying => ("a merge, rebase, cherry-pick or revert is under way", "git status"),
+            Self::Disabled(source) => {
+                return (format!("{} is false", source.place("enabled")), source.remedy("enabled"));
+            }
+        };
+        (reason.to_owned(), remedy.to_owned())
+    }
+}

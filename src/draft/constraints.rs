@@ -1,0 +1,218 @@
+//! What the search may write: the repository's style, no repeats, and nothing that the change lacks.
+
+use super::DraftContext;
+use crate::change::text::{is_name_char, is_unprintable, names, words};
+use crate::draft::grounding::Evidence;
+use crate::message::style::TYPES;
+use crate::message::subject::split_prefix;
+use crate::model::lexicon::{self, Lexicon};
+use crate::model::sketch::Sketch;
+use crate::model::vocabulary::{Token, Vocabulary};
+
+pub struct Constraints<'a> {
+    pub vocabulary: &'a Vocabulary,
+    sketch: &'a Sketch,
+    context: &'a DraftContext,
+    evidence: Evidence,
+    common_words: &'a Lexicon,
+    own_words: Lexicon,
+    /// Every draft starts with one of these, if there are any.
+    openings: Vec<Vec<Token>>,
+}
+
+impl<'a> Constraints<'a> {
+    pub fn new(
+        context: &'a DraftContext,
+        sketch: &'a Sketch,
+        vocabulary: &'a Vocabulary,
+        common_words: &'a Lexicon,
+    ) -> Self {
+        let required = context.style.prefixes.iter().filter(|_| context.style.needs_prefix());
+        let starts = if context.typed.is_empty() { required.collect() } else { vec![&context.typed] };
+        let openings = starts.iter().map(|start| sketch.encode(start.trim_end(), vocabulary)).collect();
+        Self {
+            vocabulary,
+            sketch,
+            context,
+            evidence: context.evidence(),
+            common_words,
+            own_words: Lexicon::of(context.change.texts().chain(context.remarks())),
+            openings,
+        }
+    }
+
+    /// While a required prefix or what the user typed is being written, the only tokens that can come next.
+    pub fn required(&self, written: &[Token]) -> Option<Vec<Token>> {
+        if self.openings.is_empty() || self.openings.iter().any(|opening| written.starts_with(opening)) {
+            return None;
+        }
+        let mut next: Vec<Token> = self
+            .openings
+            .iter()
+            .filter_map(|opening| opening.strip_prefix(written)?.first().copied())
+            .collect();
+        next.sort_unstable();
+        next.dedup();
+        Some(next)
+    }
+
+    /// The text after one more token, if that spells anything.
+    pub fn spelt(&self, text: &[u8], token: Token) -> Option<Vec<u8>> {
+        let mut bytes = text.to_vec();
+        self.sketch.spell(token, self.vocabulary, &mut bytes).then_some(bytes)
+    }
+
+    /// The text after one more token, if it can still become a valid subject.
+    pub fn extend(&self, text: &[u8], token: Token) -> Option<Vec<u8>> {
+        let bytes = self.spelt(text, token)?;
+        let whole = match str::from_utf8(&bytes) {
+            // The rest of the last character may follow.
+            Err(error) if error.error_len().is_none() => str::from_utf8(&bytes[..error.valid_up_to()]),
+            result => result,
+        };
+        let text = whole.ok()?.strip_prefix(' ')?;
+        let (style, typed) = (&self.context.style, self.context.typed.as_str());
+        if !self.context.has_rules || (!typed.is_empty() && typed.starts_with(text)) {
+            return Some(bytes);
+        }
+        let padded = format!("{text} ");
+        let (prefix, sentence) = split_prefix(&padded);
+        let sentence = sentence.strip_suffix(' ').unwrap_or_default();
+        // A prefix is not a claim, and until its colon there is no telling that it is one.
+        let may_be_prefix = || {
+            prefix.is_empty()
+                && style.prefixes.range(text.to_owned()..).next().is_some_and(|known| known.starts_with(text))
+        };
+        let is_tidy = !text.starts_with(' ')
+            && !text.contains("  ")
+            && !text.contains("**")
+            && !text.contains(is_unprintable);
+        // The user's own start need not be in the repository's style.
+        let is_in_style = match typed {
+            "" => style.allows(text),
+            _ => text.starts_with(typed) && text.chars().count() <= style.room,
+        };
+        let is_valid = is_tidy && is_in_style && (may_be_prefix() || self.is_sound(sentence, false));
+        is_valid.then_some(bytes)
+    }
+
+    /// The subject, if it is valid as it stands.
+    pub fn finished(&self, text: &[u8]) -> Option<String> {
+        let text = str::from_utf8(text).ok()?.trim();
+        let (prefix, sentence) = split_prefix(text);
+        let is_whole = sentence.contains(char::is_alphanumeric)
+            && text.len() > self.context.typed.len()
+            && !text.ends_with([':', ','])
+            && (!prefix.is_empty() || !self.context.style.needs_prefix() || !self.context.typed.is_empty());
+        let is_valid = || {
+            is_closed(text)
+                && !dangles(sentence)
+                && is_whole
+                && !self.context.taken.contains(&words(text))
+                && self.is_sound(sentence, true)
+        };
+        (!self.context.has_rules || is_valid()).then(|| text.to_owned())
+    }
+
+    /// A branch's first subject, if the search could have written it.
+    pub fn ready_made(&self) -> Option<String> {
+        self.spell_out(self.context.request.as_ref()?.commits.first()?)
+    }
+
+    /// Writes a subject token by token, as the search would.
+    fn spell_out(&self, subject: &str) -> Option<String> {
+        let tokens = self.sketch.encode(subject, self.vocabulary);
+        let text = tokens.iter().enumerate().try_fold(Vec::new(), |text, (at, &token)| {
+            self.required(&tokens[..at])
+                .is_none_or(|next| next.contains(&token))
+                .then(|| self.extend(&text, token))?
+        });
+        self.finished(&text?)
+    }
+
+    fn is_sound(&self, sentence: &str, finished: bool) -> bool {
+        // Refused its colon, the model would keep the rest of a prefix such as `fix(cli)!`.
+        let is_type = |word: &str| TYPES.iter().any(|kind| kind.eq_ignore_ascii_case(word));
+        !sentence.split_once(['(', '!']).is_some_and(|(head, _)| is_type(head))
+            && !repeats(sentence, finished)
+            && lexicon::covers(&[self.common_words, &self.own_words], sentence, finished)
+            && self.evidence.supports(sentence, finished)
+    }
+}
+
+fn is_closed(text: &str) -> bool {
+    let count = |mark: char| text.matches(mark).count();
+    let is_quote_open = text.rfind(" '").is_some_and(|at| !text[at + 2..].contains('\''));
+    [('(', ')'), ('[', ']'), ('{', '}')].iter().all(|&(open, close)| count(open) == count(close))
+        && ['`', '"'].iter().all(|&quote| count(quote).is_multiple_of(2))
+        && !is_quote_open
+}
+
+/// Whether the last word needs another. "in" and "on" do not, as in "log in".
+fn dangles(sentence: &str) -> bool {
+    let last = sentence.trim_end_matches('.').rsplit(' ').next().unwrap_or_default();
+    ["a", "an", "and", "as", "by", "for", "from", "into", "of", "or", "the", "to", "when", "with"]
+        .contains(&last)
+}
+
+/// Whether a long word or a pair of words comes twice, or a short word as in "a a" or "a to a".
+fn repeats(sentence: &str, finished: bool) -> bool {
+    let lower = sentence.to_lowercase();
+    let mut words: Vec<&str> = names(&lower).map(|(_, word)| word).collect();
+    if !finished && lower.ends_with(is_name_char) {
+        words.pop();
+    }
+    // The parts of versions do repeat.
+    words.retain(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
+    let pairs: Vec<&[&str]> = words.windows(2).collect();
+    words.iter().enumerate().any(|(at, word)| word.len() > 3 && words[..at].contains(word))
+        || pairs.iter().enumerate().any(|(at, pair)| pair[0] == pair[1] || pairs[..at].contains(pair))
+        || words.windows(3).any(|three| {
+            three[0] == three[2] && ["and", "or", "to", "with", "in", "for", "from", "of"].contains(&three[1])
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::edited;
+    use crate::draft::DraftOptions;
+    use crate::message::style::Form;
+
+    fn can_write(subject: &str, form: Form) -> bool {
+        let context = DraftContext::new(
+            edited("i18n/a.py", "limit = 2", "max_rows = 30 # größer"),
+            &[],
+            None,
+            &DraftOptions::styled(form, 72),
+        );
+        let (sketch, vocabulary) = (Sketch::default(), Vocabulary::of_bytes());
+        let words = Lexicon::of(["raise rename it to the cols fix"]);
+        Constraints::new(&context, &sketch, &vocabulary, &words).spell_out(subject).is_some()
+    }
+
+    #[test]
+    fn a_true_subject_can_be_written_in_any_script() {
+        assert!(can_write("Raise `max_rows` to 30 (größer)", Form::Auto));
+        assert!(can_write("i18n: raise the limit", Form::Area));
+    }
+
+    #[test]
+    fn the_rules_refuse_the_rest() {
+        for subject in [
+            "Raise max_cols",
+            "Raise the zorp",
+            "Raise it to 3",
+            "Raise it to",
+            "Raise the limit the limit",
+            "Rename rows to rows",
+            "Raise `max_rows",
+            "Raise\x1b it",
+            "fix: raise it",
+            "fix(limit)! raise it",
+        ] {
+            assert!(!can_write(subject, Form::Auto), "{subject}");
+        }
+        assert!(!can_write("raise it", Form::Conventional));
+    }
+}

@@ -1,0 +1,48 @@
+//! How far the model leaned toward each word during a search. The few subjects that a search finishes
+//! hold little of the model's probability; this keeps what it thought of the paths not taken.
+
+use rustc_hash::FxHashMap;
+
+/// Later steps follow the beams' own beginnings more than the change, and so count for less.
+const FADING: f32 = 0.85;
+/// What a word earns of its first token's probability, if that has up to two letters, or more.
+const OF_BEGINNING: [f32; 2] = [0.3, 0.7];
+
+/// The summed probability of each token, by its lower-cased letters.
+#[derive(Default)]
+pub struct TokenMass(FxHashMap<String, f32>);
+
+impl TokenMass {
+    pub fn add(&mut self, spelling: &str, probability: f32, step: usize) {
+        *self.0.entry(spelling.trim().to_lowercase()).or_default() += probability * FADING.powi(step as i32);
+    }
+
+    /// How many of these lower-cased words the author can be expected to use.
+    pub fn toward_all(&self, words: &[String]) -> f32 {
+        let distinct = words.iter().enumerate().filter(|(at, word)| !words[..*at].contains(word));
+        distinct.map(|(_, word)| self.toward(word)).sum()
+    }
+
+    fn toward(&self, word: &str) -> f32 {
+        let found =
+            (1..=word.len()).rev().find_map(|end| Some((end, self.0.get(word.get(..end)?)?.min(1.0))));
+        found.map_or(0.0, |(end, leaning)| match end == word.len() {
+            true => leaning,
+            false => leaning * OF_BEGINNING[usize::from(end > 2)],
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_gains_from_every_spelling_and_less_from_its_beginning() {
+        let mut token_mass = TokenMass::default();
+        [" Ledger", "ledger", " größ"].iter().for_each(|spelling| token_mass.add(spelling, 0.25, 0));
+        assert_eq!(token_mass.toward("ledger"), 0.5);
+        assert!((0.01..0.25).contains(&token_mass.toward("größer")));
+        assert_eq!(token_mass.toward("éclair"), 0.0);
+    }
+}

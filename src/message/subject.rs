@@ -1,0 +1,124 @@
+//! The parts of a commit subject: tickets, a prefix, and the sentence itself.
+
+use crate::change::text::{is_unprintable, lossy, regex};
+
+/// A subject without its tickets and issue numbers, which no diff can explain.
+pub fn clean(subject: &str) -> String {
+    let leading = regex!(concat!(
+        r"^(?:\[(?:[A-Z][A-Z0-9]+-|(?i:fix(?:es)? )?#)\d+\]:?\s*|(?:[A-Z][A-Z0-9]+-\d\d+|#\d+",
+        r"|(?i:issue|fix(?:es|ed)?) #\d+)(?:[:.,]| -+)?\s+|[A-Z][A-Z0-9]+-\d:\s+)+"
+    ));
+    let trailing = regex!(concat!(
+        r"(?i)(?:[\s,.;-]*[(\[](?:(?:fix(?:es)?|closes?|resolves|refs?|issue|pr):? )?(?:(?:#",
+        r"|gh-)\d+[, ]*)+[)\]]|[\s,.;-]+(?:(?:fix(?:es)?|closes?|resolves|refs?|see|for",
+        r"|issue):? )?#\d+|\s*[(\[](?-i:[A-Z][A-Z0-9]+-\d\d+)[)\]]|\s*\[(?:ci skip|skip ci)\])+\.?$"
+    ));
+    let spaced =
+        subject.split(|c: char| c.is_whitespace() || is_unprintable(c)).filter(|word| !word.is_empty());
+    let spaced = spaced.collect::<Vec<_>>().join(" ");
+    let bare = lossy(&trailing.replace(&leading.replace(spaced.as_bytes(), b""), b""));
+    let (prefix, sentence) = split_prefix(&bare);
+    format!("{prefix}{}", lossy(&leading.replace(sentence.as_bytes(), b""))).trim().to_owned()
+}
+
+/// Splits `fix(cli): do it` or `[cli] do it` into the prefix, with its space, and the sentence.
+pub fn split_prefix(subject: &str) -> (&str, &str) {
+    let prefix = regex!(concat!(
+        r"^(?:[\w./*{}+@-]+(?:(?:, ?| & )[\w./*{}+@-]+)*(?: [\w.]+)?(?:\([^()]*\))?!?: ",
+        r"|\[[\w ./-]{1,24}\]:? )"
+    ));
+    subject.split_at(
+        prefix.find(subject.as_bytes()).map(|found| found.end()).filter(|&end| end <= 48).unwrap_or(0),
+    )
+}
+
+/// Whether git or a tool wrote the subject, or its author said nothing in it.
+pub fn is_noise(subject: &str) -> bool {
+    let mechanical = regex!(concat!(
+        r#"(?i)^(?:merge (?:branch|pull|remote|tag|commit|pr\b|in\b|from|ma(?:in|ster)|'|")"#,
+        r#"|merged? \S+ into|(?:auto|rollup) merge|revert\b|reapply\b|fixup!|squash!|amend!"#,
+        r#"|\[maven-release-plugin\]|automated |no public description|internal change)"#
+    ));
+    let empty = regex!(concat!(
+        r"(?i)^(?:wip\b.*|(?:(?:more|minor|small|some|few|a|another|misc|various|quick|final",
+        r"|address(?:ed|ing)?|apply|code|review|pr|from|suggestions?|feedback|comments|changes?",
+        r"|fix(?:es|ed|up)?|updates?|updated|tweaks?|stuff|nits?|oops|tmp|temp|polish(?:ing)?",
+        r"|clean ?ups?|try|again|it|progress|work)\b\W*)*)$"
+    ));
+    let talk = split_prefix(subject).1;
+    mechanical.is_match(subject.as_bytes())
+        || !talk.contains(char::is_alphanumeric)
+        || empty.is_match(talk.as_bytes())
+}
+
+pub fn is_bot(name: &str, email: &str) -> bool {
+    let who = format!("{name} {email}").to_ascii_lowercase();
+    [
+        "[bot]",
+        "dependabot",
+        "renovate",
+        "greenkeeper",
+        "github-actions",
+        "jenkins",
+        "buildmaster",
+        "automation",
+        "releasebot",
+    ]
+    .iter()
+    .any(|sign| who.contains(sign))
+        || who.split(|c: char| !c.is_alphanumeric()).any(|word| word == "bot" || word == "robot")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::text::arbitrary;
+
+    #[test]
+    fn tickets_and_issue_numbers_go() {
+        for subject in [
+            "Close the ledger (#123)",
+            "[PAY-12] Close the ledger",
+            "PAY-12: Close the ledger (fix #4) (#5)",
+            "Close the ledger, fixes #9",
+            "Close the ledger (PAY-12)",
+        ] {
+            assert_eq!(clean(subject), "Close the ledger");
+        }
+        assert_eq!(clean("UTF-8 names sort last"), "UTF-8 names sort last");
+    }
+
+    #[test]
+    fn prefixes_are_found() {
+        for (subject, prefix) in [
+            ("fix(cli)!: exit", "fix(cli)!: "),
+            ("unix,win: exit", "unix,win: "),
+            ("[docs] exit", "[docs] "),
+            ("Say why it failed: no disk", ""),
+        ] {
+            assert_eq!(split_prefix(subject).0, prefix);
+        }
+    }
+
+    #[test]
+    fn noise_is_told_from_talk() {
+        for subject in
+            ["wip", "Address review comments", "Revert \"Add x\"", "cli: fixes", "...", "Merge branch 'x'"]
+        {
+            assert!(is_noise(subject), "{subject}");
+        }
+        for subject in ["Fix typo", "Merge adjacent ranges", "v1.2.0"] {
+            assert!(!is_noise(subject), "{subject}");
+        }
+    }
+
+    #[test]
+    fn any_subject_cleans_to_one_line() {
+        for text in (0..1000).map(arbitrary) {
+            let cleaned = clean(&text);
+            assert!(!cleaned.contains(char::is_control) && !cleaned.contains('\u{fffd}'), "{text:?}");
+            let (prefix, sentence) = split_prefix(&cleaned);
+            assert_eq!(format!("{prefix}{sentence}"), cleaned);
+        }
+    }
+}

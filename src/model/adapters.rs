@@ -1,0 +1,53 @@
+//! One file type's weights: a small safetensors file that names the network it belongs to.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use half::f16;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+
+use super::manifest::Manifest;
+use crate::change::file_type::FileType;
+use crate::model::storage;
+
+const TENSOR: &str = "weights";
+const OWNER: &str = "model";
+
+pub fn path(folder: &Path, file_type: FileType) -> PathBuf {
+    folder.join(format!("{}.safetensors", file_type.name()))
+}
+
+pub fn read(path: &Path, manifest: &Manifest) -> Result<Vec<f32>> {
+    // The file may come with a cloned repository, so its size is not to be trusted.
+    let most = 2 * manifest.shape.adapter_dimensions().iter().product::<usize>() + 4096;
+    ensure!(
+        !path.metadata().is_ok_and(|file| file.len() > most as u64),
+        "cannot use {}: it was made for another base model",
+        path.display()
+    );
+    let bytes = storage::read(path)?;
+    let parse = || -> Result<Vec<f32>> {
+        let header = SafeTensors::read_metadata(&bytes)?.1;
+        let owner = header.metadata().as_ref().and_then(|metadata| metadata.get(OWNER));
+        ensure!(owner == Some(&manifest.id), "it was made for another base model");
+        let tensor = SafeTensors::deserialize(&bytes)?.tensor(TENSOR)?;
+        ensure!(
+            tensor.dtype() == Dtype::F16 && tensor.shape() == manifest.shape.adapter_dimensions(),
+            "it has the wrong shape"
+        );
+        let values: Vec<f32> =
+            tensor.data().as_chunks().0.iter().map(|&pair| f16::from_le_bytes(pair).to_f32()).collect();
+        ensure!(values.iter().all(|value| value.is_finite()), "it holds values that are not numbers");
+        Ok(values)
+    };
+    parse().with_context(|| format!("cannot use {}", path.display()))
+}
+
+pub fn write(path: &Path, manifest: &Manifest, values: &[f32]) -> Result<()> {
+    let bytes: Vec<u8> = values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect();
+    let tensor = TensorView::new(Dtype::F16, manifest.shape.adapter_dimensions().to_vec(), &bytes)?;
+    let metadata = HashMap::from([(OWNER.to_owned(), manifest.id.clone())]);
+    storage::write(path, &safetensors::serialize([(TENSOR, tensor)], Some(metadata))?)
+}

@@ -1,0 +1,87 @@
+//! Where drafts are computed, and where each device's build of ONNX Runtime lies.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::{Engine, VERSION, Workload};
+use crate::model::storage;
+use crate::model::{Model, Precision};
+
+/// Starting CUDA takes as long as the CPU needs for about this many drafts.
+const DRAFTS_WORTH_CUDA: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Cpu,
+    Cuda,
+}
+
+/// The device that the user asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DevicePreference {
+    /// CUDA where it is set up and faster for the job
+    Auto,
+    Cpu,
+    Cuda,
+}
+
+impl DevicePreference {
+    /// The device that a single draft takes.
+    pub fn for_one(self) -> Device {
+        if self == Self::Cuda { Device::Cuda } else { Device::Cpu }
+    }
+
+    pub fn load(self, model: &Model, workload: Workload) -> Result<Engine> {
+        let on = |device: Device| Engine::load(model, device, device.precision(), workload);
+        match self {
+            Self::Auto if workload.drafts >= DRAFTS_WORTH_CUDA => {
+                on(Device::Cuda).or_else(|_| on(Device::Cpu))
+            }
+            _ => on(self.for_one()),
+        }
+    }
+}
+
+impl Device {
+    pub fn precision(self) -> Precision {
+        if self == Self::Cuda { Precision::Float } else { Precision::Integer }
+    }
+
+    pub(super) fn package(self) -> &'static str {
+        match self {
+            Self::Cpu => "onnxruntime",
+            Self::Cuda => "onnxruntime-gpu",
+        }
+    }
+
+    pub fn setup_command(self) -> &'static str {
+        match self {
+            Self::Cpu => "gitmsg setup",
+            Self::Cuda => "gitmsg setup --cuda",
+        }
+    }
+
+    pub(super) fn folder(self) -> Result<PathBuf> {
+        Ok(storage::data_dir()?.join(format!("{}-{VERSION}", self.package())))
+    }
+
+    /// Always absolute: a hook runs inside a repository, which must not supply a library.
+    pub fn library(self) -> Result<PathBuf> {
+        let name = if cfg!(target_os = "macos") {
+            format!("libonnxruntime.{VERSION}.dylib")
+        } else {
+            format!("libonnxruntime.so.{VERSION}")
+        };
+        let path = match std::env::var_os("GITMSG_RUNTIME") {
+            Some(path) => PathBuf::from(path),
+            None => self.folder()?.join(name),
+        };
+        ensure!(
+            path.is_absolute(),
+            "the path of ONNX Runtime must be absolute, and {} is not",
+            path.display()
+        );
+        Ok(path)
+    }
+}

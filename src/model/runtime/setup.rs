@@ -1,0 +1,124 @@
+//! Gets ONNX Runtime from Microsoft's wheel. pip fetches it, so the user's index and proxy apply.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{CUDA_LIBRARIES, Device, VERSION};
+use crate::change::text::lossy;
+use crate::model::storage;
+
+/// The wheels for this Python are pinned. The library in them needs no Python of any version.
+const PYTHON: &str = "3.12";
+
+/// The wheel's platform tag and SHA-256.
+fn wheel(device: Device) -> Option<(&'static str, &'static str)> {
+    Some(match (std::env::consts::OS, std::env::consts::ARCH, device) {
+        ("linux", "x86_64", Device::Cpu) => {
+            ("manylinux_2_28_x86_64", "99e1074c4b2197accd5073052a465361be17b89c093b8ffb6e6bd8f986c52df8")
+        }
+        ("linux", "x86_64", Device::Cuda) => {
+            ("manylinux_2_28_x86_64", "09637f3e38a1addc308dec5ef825a36eeb786e9615f45ec76aa29909df5cdd36")
+        }
+        ("linux", "aarch64", Device::Cpu) => {
+            ("manylinux_2_28_aarch64", "e36c187006e7a7c8b8d6d57f1a209dd63f52430dca6c282b177718ad6b841054")
+        }
+        ("macos", "aarch64", Device::Cpu) => {
+            ("macosx_14_0_arm64", "d52510bbbcc880c13b826f7d75cdf33ac5cf0bb864d960000fc29ce73f0cb83e")
+        }
+        _ => return None,
+    })
+}
+
+/// What the CUDA provider links to, from NVIDIA's wheels, each with its SHA-256.
+const CUDA_WHEELS: &str = "\
+nvidia-cuda-runtime==13.0.96 --hash=sha256:7f82250d7782aa23b6cfe765ecc7db554bd3c2870c43f3d1821f1d18aebf0548
+nvidia-cublas==13.1.0.3 --hash=sha256:ee8722c1f0145ab246bccb9e452153b5e0515fd094c3678df50b2a0888b8b171
+nvidia-curand==10.4.0.35 --hash=sha256:1aee33a5da6e1db083fe2b90082def8915f30f3248d5896bcec36a579d941bfc
+";
+
+pub fn is_done(device: Device) -> Result<bool> {
+    let library = device.library()?;
+    let needs_libraries = device == Device::Cuda && std::env::var_os("GITMSG_RUNTIME").is_none();
+    Ok(library.is_file()
+        && (!needs_libraries || CUDA_LIBRARIES.iter().all(|name| library.with_file_name(name).is_file())))
+}
+
+pub fn download(device: Device) -> Result<()> {
+    ensure!(
+        std::env::var_os("GITMSG_RUNTIME").is_none(),
+        "GITMSG_RUNTIME names {}, which is not a file",
+        device.library()?.display()
+    );
+    let package = device.package();
+    let (platform, sha256) = wheel(device).with_context(|| {
+        format!(
+            "there is no {package} wheel for this system; set GITMSG_RUNTIME to a libonnxruntime of your own"
+        )
+    })?;
+    let folder = device.folder()?;
+    // What is left of an earlier copy would keep the new one out.
+    let _ = fs::remove_dir_all(&folder);
+    storage::create_dir_with(&folder, |folder| {
+        let scratch = tempfile::tempdir_in(folder)?;
+        fs::write(
+            scratch.path().join("requirements.txt"),
+            format!(
+                "{package}=={VERSION} --hash=sha256:{sha256}\n{}",
+                if device == Device::Cuda { CUDA_WHEELS } else { "" }
+            ),
+        )?;
+        let output = Command::new("python3")
+            // Python imports from its working folder, which must not be the user's repository.
+            .current_dir(&scratch)
+            .args([
+                "-m",
+                "pip",
+                "install",
+                "--quiet",
+                "--no-deps",
+                "--no-compile",
+                "--require-hashes",
+                "--only-binary=:all:",
+                "--no-user",
+            ])
+            .args([
+                "--python-version",
+                PYTHON,
+                "--platform",
+                platform,
+                "--target",
+                "wheel",
+                "-r",
+                "requirements.txt",
+            ])
+            .args(
+                ["--platform", "manylinux_2_27_x86_64", "--platform", "manylinux2014_x86_64"]
+                    .iter()
+                    .filter(|_| device == Device::Cuda),
+            )
+            .output()
+            .context("cannot run python3, whose pip fetches ONNX Runtime; install python3 and pip")?;
+        ensure!(
+            output.status.success(),
+            "pip could not fetch {package} {VERSION}: {}",
+            lossy(&output.stderr).trim()
+        );
+
+        let unpacked = scratch.path().join("wheel/onnxruntime");
+        for entry in fs::read_dir(unpacked.join("capi"))?.chain(fs::read_dir(&unpacked)?) {
+            let entry = entry?;
+            if ["libonnxruntime", "LICENSE", "ThirdPartyNotices"]
+                .iter()
+                .any(|start| entry.file_name().to_string_lossy().starts_with(start))
+            {
+                fs::rename(entry.path(), folder.join(entry.file_name()))?;
+            }
+        }
+        for name in CUDA_LIBRARIES.iter().filter(|_| device == Device::Cuda) {
+            fs::rename(scratch.path().join("wheel/nvidia/cu13/lib").join(name), folder.join(name))?;
+        }
+        Ok(())
+    })
+}
