@@ -22,6 +22,7 @@ pub struct PastCommit {
     /// The subject with its tickets.
     pub written: String,
     pub subject: String,
+    pub paths: Vec<String>,
     places: Features,
     words: Features,
 }
@@ -53,7 +54,8 @@ pub struct RelatedSubject {
 impl PastCommit {
     pub fn new<'a>(written: String, subject: String, paths: impl Iterator<Item = &'a str>) -> Self {
         let words = distinct(stems(&subject).map(|stem| (stem, 1.0)).collect());
-        Self { written, subject, places: places(paths), words }
+        let paths: Vec<String> = paths.take(PATHS_COMPARED).map(str::to_owned).collect();
+        Self { written, subject, places: places(paths.iter().map(String::as_str)), paths, words }
     }
 }
 

@@ -1,5 +1,8 @@
 //! How a repository writes its subjects, learned from its history each time.
 
+mod choice;
+mod intent;
+mod places;
 mod prefixes;
 mod ticket;
 
@@ -9,7 +12,9 @@ use std::rc::Rc;
 use crate::change::Change;
 use crate::message::history::PastCommit;
 use crate::message::subject::split_prefix;
+pub use intent::Intent;
 pub use prefixes::TYPES;
+use prefixes::Usage;
 use ticket::Ticket;
 
 /// Habits are judged on this many of the newest subjects.
@@ -50,6 +55,7 @@ pub struct Style {
     capital: [Option<bool>; 2],
     full_stop: Option<bool>,
     ticket: Ticket,
+    uses: Vec<Usage>,
 }
 
 impl Style {
@@ -72,8 +78,7 @@ impl Style {
         let share = |test: fn(&str) -> bool| {
             recent.iter().filter(|(prefix, _)| test(prefix)).count() as f32 / recent.len().max(1) as f32
         };
-        let (prefixed, typed) =
-            (share(|prefix| !prefix.is_empty()), share(|prefix| prefixes::conventional(prefix).is_some()));
+        let (prefixed, typed) = (share(|prefix| !prefix.is_empty()), share(prefixes::is_conventional));
         let mut form = match options.form {
             // Types before a capital are the repository's own form, which commitlint would refuse.
             Form::Auto if typed >= 0.7 && capital[1] != Some(true) && full_stop != Some(true) => {
@@ -84,19 +89,18 @@ impl Style {
             form => form,
         };
 
-        let used: Vec<&str> =
-            all.iter().map(|(prefix, _)| *prefix).filter(|prefix| !prefix.is_empty()).collect();
+        let uses: Vec<Usage> = earlier.iter().map(|commit| Usage::of(commit, change)).collect();
         let written: Vec<&str> = earlier.iter().take(RECENT).map(|commit| commit.written.as_str()).collect();
         let mut ticket = branch.and_then(|branch| Ticket::find(branch, &written)).unwrap_or_default();
         let mut length = options.max_length;
         let mut prefixes = match form {
             Form::Plain => BTreeSet::new(),
-            Form::Area | Form::Auto => prefixes::of_areas(&used, change),
+            Form::Area | Form::Auto => prefixes::of_areas(&uses, change),
             Form::Conventional => {
                 (capital, full_stop, length) =
                     ([Some(false); 2], Some(false), length.min(CONVENTIONAL_LENGTH));
                 ticket.suit_commitlint();
-                prefixes::of_types(&used, change)
+                prefixes::of_types(&uses, change)
             }
         };
         if ticket.width() * 3 > length * 2 {
@@ -104,10 +108,16 @@ impl Style {
         }
         let room = length - ticket.width() - usize::from(full_stop == Some(true));
         prefixes.retain(|prefix| prefix.len() + 8 <= room);
+        if Intent::of_change(change) == Some(Intent::Dependencies)
+            && let Some(usual) =
+                prefixes::usual(&uses, Intent::Dependencies, change, |prefix| prefixes.contains(prefix))
+        {
+            prefixes = BTreeSet::from([usual.to_owned()]);
+        }
         if prefixes.is_empty() {
             form = Form::Plain;
         }
-        Self { form, prefixes, room, capital, full_stop, ticket }
+        Self { form, prefixes, room, capital, full_stop, ticket, uses }
     }
 
     /// For a line of a body: a capital and no full stop.
@@ -159,6 +169,12 @@ fn is_plain(word: &str) -> bool {
         && word[1..].chars().all(|c| c.is_lowercase() || "'-,".contains(c))
 }
 
+/// The item that comes most often, or the first of several.
+fn commonest<T: Copy + PartialEq>(items: impl Iterator<Item = T>) -> Option<T> {
+    let items: Vec<T> = items.collect();
+    items.iter().rev().copied().max_by_key(|item| items.iter().filter(|other| *other == item).count())
+}
+
 /// What four in five agree on.
 fn habit(choices: impl Iterator<Item = bool>) -> Option<bool> {
     let (yes, all) = choices.fold((0, 0), |(yes, all), choice| (yes + usize::from(choice), all + 1));
@@ -173,6 +189,7 @@ mod tests {
     use super::*;
     use crate::change::edited;
     use crate::change::text::arbitrary;
+    use crate::message::history::History;
     use crate::message::subject::clean;
 
     fn style(subjects: &[&str], branch: &str, form: Form, max_length: usize) -> Style {
@@ -204,6 +221,63 @@ mod tests {
             !style.allows("fix(ccs):") && !style.allows("perf: sort") && !style.allows("fix: JsonReader")
         );
         assert_eq!(style.finish("fix: Sort rules."), "fix: sort rules");
+    }
+
+    /// Each earlier commit is a subject and the one path that it touched.
+    fn learned(commits: &[(&str, &str)], change: &Change, options: &StyleOptions) -> (Style, History) {
+        let commit = |&(subject, path): &(&str, &str)| {
+            Rc::new(PastCommit::new(subject.into(), clean(subject), [path].into_iter()))
+        };
+        let earlier: Vec<_> = commits.iter().map(commit).collect();
+        (Style::learn(&earlier, change, None, options), History::of(change, &earlier))
+    }
+
+    const SCOPED: [(&str, &str); 5] = [
+        ("feat(server): stream replies", "apps/backend/reply.ts"),
+        ("build(deps-dev): bump jest to 29.1", "package.json"),
+        ("fix(ui): wrap long names", "apps/ui/name.ts"),
+        ("build(deps): bump zod to 3.2", "package.json"),
+        ("chore(release): 1.2.0", "package.json"),
+    ];
+    const AREAS: [(&str, &str); 4] = [
+        ("Net: Retry twice", "net/retry.c"),
+        ("Docs: Say more", "docs/a.md"),
+        ("Vendor: Upgrade zlib to 1.3", "requirements.txt"),
+        ("Disk: Sync less", "fs/sync.c"),
+    ];
+
+    #[test]
+    fn an_intent_gets_the_prefix_that_the_repository_would_give() {
+        for (commits, path, added, intent, expected) in [
+            (&SCOPED[..], "apps/ui/package.json", "\"pg\": \"8.1.0\"", Intent::Dependencies, "build(deps): "),
+            (&SCOPED, "requirements-dev.txt", "ruff==0.4", Intent::Dependencies, "build(deps-dev): "),
+            (&SCOPED, "package.json", "\"version\": \"1.3.0\"", Intent::Release, "chore(release): "),
+            (&SCOPED, "package.json", "\"private\": true", Intent::Settings, "chore: "),
+            (&SCOPED, "apps/ui/list.ts", "x", Intent::Fix, "fix(ui): "),
+            (&SCOPED, "apps/backend/reply.ts", "x", Intent::Refactor, "refactor(server): "),
+            (&SCOPED, "apps/mailer/send.ts", "x", Intent::Feature, "feat(mailer): "),
+            (&SCOPED, "docs/start.md", "x", Intent::Docs, "docs: "),
+            (&AREAS, "fs/sync.c", "x", Intent::Fix, "Disk: "),
+            (&AREAS, "README.md", "x", Intent::Docs, "Docs: "),
+            (&AREAS, "go.mod", "zip v1.2.0", Intent::Dependencies, "Vendor: "),
+            (&[("Sync less", "fs/sync.c")], "fs/sync.c", "x", Intent::Fix, ""),
+        ] {
+            let change = edited(path, "", added);
+            let (style, history) = learned(commits, &change, &StyleOptions::default());
+            assert_eq!(style.prefix_for(intent, &change, &history), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn the_model_cannot_take_the_scope_of_other_work() {
+        let allowed = |commits: &[(&str, &str)], path, added| {
+            learned(commits, &edited(path, "", added), &StyleOptions::default()).0.prefixes
+        };
+        assert_eq!(Vec::from_iter(allowed(&SCOPED, "go.mod", "zip v1.2.0")), ["build(deps): "]);
+        let new = allowed(&SCOPED, "apps/mailer/send.ts", "x");
+        assert!(new.iter().all(|prefix| matches!(prefixes::place(prefix), None | Some("mailer"))));
+        let areas = allowed(&AREAS, "sound/mix.c", "x");
+        assert!(areas.contains("Sound: ") && !areas.contains("Net: "));
     }
 
     #[test]

@@ -2,83 +2,159 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::change::{Change, split_path};
+use super::intent::{Intent, is_for_development, names_dependencies};
+use super::{commonest, places};
+use crate::change::Change;
+use crate::message::history::PastCommit;
+use crate::message::subject::split_prefix;
 
 /// Those of commitlint's conventional preset.
 pub const TYPES: [&str; 11] =
     ["build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test"];
-const PATHS_USED: usize = 4;
+/// With fewer prefixes than this, a repository has not shown all its habits yet.
+const YOUNG: usize = 30;
 
-/// The type and scope of `type(scope): `.
-pub fn conventional(prefix: &str) -> Option<(&str, Option<&str>)> {
-    let head = prefix.strip_suffix(": ")?.trim_end_matches('!');
-    let (kind, scope) = head
-        .strip_suffix(')')
-        .and_then(|head| head.split_once('('))
-        .map_or((head, None), |(kind, scope)| (kind, Some(scope)));
-    TYPES.contains(&kind).then_some((kind, scope))
+/// The prefix of an earlier commit, which may be empty.
+#[derive(Clone, Debug)]
+pub struct Usage {
+    pub prefix: String,
+    pub intent: Intent,
+    /// Whether that commit touched a package that this change touches.
+    pub is_near: bool,
+}
+
+impl Usage {
+    pub fn of(commit: &PastCommit, change: &Change) -> Self {
+        let is_ours = |path: &String| {
+            places::main_paths(change).any(|ours| places::package(ours) == places::package(path))
+        };
+        Self {
+            prefix: split_prefix(&commit.subject).0.to_owned(),
+            intent: Intent::of_subject(&commit.subject),
+            is_near: commit.paths.is_empty() || commit.paths.iter().any(is_ours),
+        }
+    }
+}
+
+/// The type and scope of `type(scope): `. An area, as in `[net] `, comes back as the type.
+pub fn parts(prefix: &str) -> (&str, Option<&str>) {
+    let head = prefix.trim_matches(['[', ']', ':', ' ', '!']);
+    let scoped = head.strip_suffix(')').and_then(|head| head.split_once('('));
+    scoped.map_or((head, None), |(kind, scope)| (kind, Some(scope).filter(|scope| !scope.is_empty())))
+}
+
+pub fn is_type(word: &str) -> bool {
+    TYPES.iter().any(|kind| kind.eq_ignore_ascii_case(word))
+}
+
+pub fn is_conventional(prefix: &str) -> bool {
+    !prefix.starts_with('[') && TYPES.contains(&parts(prefix).0)
+}
+
+/// The part of a prefix that says where a change is: its scope, or its area.
+pub fn place(prefix: &str) -> Option<&str> {
+    let (kind, scope) = parts(prefix);
+    scope.or(Some(kind).filter(|kind| !kind.is_empty() && !is_type(kind)))
 }
 
 /// Every pairing of the types and scopes in use. Nothing claims a breaking change.
-pub fn of_types(used: &[&str], change: &Change) -> BTreeSet<String> {
-    let parts: Vec<_> = used.iter().filter_map(|prefix| conventional(prefix)).collect();
-    let mut types: BTreeSet<&str> = parts.iter().map(|(kind, _)| *kind).collect();
-    // A young repository has not shown all its types yet.
-    if parts.len() < 30 {
+pub fn of_types(uses: &[Usage], change: &Change) -> BTreeSet<String> {
+    let typed: Vec<&Usage> = uses.iter().filter(|usage| is_conventional(&usage.prefix)).collect();
+    let mut types: BTreeSet<&str> = typed.iter().map(|usage| parts(&usage.prefix).0).collect();
+    if typed.len() < YOUNG {
         types.extend(TYPES);
     }
     types.remove("revert");
-    let scopes = with_new_areas(
-        parts.iter().filter_map(|(_, scope)| *scope).filter(|scope| !scope.is_empty()).collect(),
-        change,
-    );
+    let used: Vec<&str> = typed.iter().filter_map(|usage| parts(&usage.prefix).1).collect();
+    let mut scopes = with_new_areas(&used, change);
+    if keep_related(&mut scopes, uses, change) && scopes.is_empty() && !used.is_empty() {
+        scopes.extend(places::new_area(change).map(str::to_owned));
+    }
     let scoped = types.iter().flat_map(|kind| scopes.iter().map(move |scope| format!("{kind}({scope}): ")));
     types.iter().map(|kind| format!("{kind}: ")).chain(scoped).collect()
 }
 
 /// The prefixes in use, and new ones in their usual spelling.
-pub fn of_areas(used: &[&str], change: &Change) -> BTreeSet<String> {
+pub fn of_areas(uses: &[Usage], change: &Change) -> BTreeSet<String> {
+    let used: Vec<&str> =
+        uses.iter().map(|usage| usage.prefix.as_str()).filter(|prefix| !prefix.is_empty()).collect();
+    let known: Vec<&str> = used.iter().filter_map(|prefix| place(prefix)).collect();
+    let mut areas = if used.is_empty() { places::areas(change) } else { with_new_areas(&known, change) };
+    let has_types = used.iter().filter(|prefix| is_type(parts(prefix).0)).count() * 2 > used.len();
+    if keep_related(&mut areas, uses, change) && areas.is_empty() {
+        areas.extend(places::new_area(change).map(|area| spelt_like(area, &known)));
+    }
     let bracketed = used.iter().filter(|prefix| prefix.starts_with('[')).count() * 2 > used.len();
-    let known: Vec<&str> = used.iter().map(|prefix| prefix.trim_matches(['[', ']', ':', ' '])).collect();
-    let areas = if used.is_empty() { path_areas(change) } else { with_new_areas(known.clone(), change) };
     let new = areas
-        .into_iter()
-        .filter(|area| !known.contains(&area.as_str()))
+        .iter()
+        .filter(|area| !has_types && !known.contains(&area.as_str()))
         .map(|area| if bracketed { format!("[{area}] ") } else { format!("{area}: ") });
-    used.iter().filter(|prefix| !prefix.contains('!')).map(|&prefix| prefix.to_owned()).chain(new).collect()
+    let old = used.iter().filter(|prefix| !prefix.contains('!')).map(|&prefix| match place(prefix) {
+        Some(area) if !areas.contains(area) => parts(prefix).1.map(|_| format!("{}: ", parts(prefix).0)),
+        _ => Some(prefix.to_owned()),
+    });
+    old.flatten().chain(new).collect()
+}
+
+/// The prefix that this repository keeps for changes of one kind, among those that `is_allowed`.
+pub fn usual<'a>(
+    uses: &'a [Usage],
+    intent: Intent,
+    change: &Change,
+    is_allowed: impl Fn(&str) -> bool,
+) -> Option<&'a str> {
+    // A scope that other work has too names a package, and perhaps not this one.
+    let is_kept_for_it = |area: &str| {
+        let all: Vec<&Usage> = uses.iter().filter(|usage| place(&usage.prefix) == Some(area)).collect();
+        all.iter().filter(|usage| usage.intent == intent).count() * 2 > all.len()
+    };
+    let fitting: Vec<&str> = uses
+        .iter()
+        .filter(|usage| usage.intent == intent && is_allowed(&usage.prefix))
+        .map(|usage| usage.prefix.as_str())
+        .filter(|prefix| place(prefix).is_none_or(is_kept_for_it))
+        .collect();
+    let is_dev = intent == Intent::Dependencies && is_for_development(change);
+    let alike = fitting.iter().copied().filter(|prefix| prefix.contains("dev") == is_dev);
+    commonest(alike).or(commonest(fitting.iter().copied()))
+}
+
+/// Drops the areas of other packages, where the change is in a new one or its paths name an area.
+/// Returns whether that was so.
+fn keep_related(areas: &mut BTreeSet<String>, uses: &[Usage], change: &Change) -> bool {
+    let is_named = |area: &str| places::main_paths(change).any(|path| places::is_named(area, path));
+    let is_package =
+        |area: &String| places::main_paths(change).any(|path| places::is_named(area, places::package(path)));
+    let intent = Intent::of_change(change);
+    let related: BTreeSet<&str> = uses
+        .iter()
+        .filter(|usage| usage.is_near || (Some(usage.intent) == intent && usage.intent.is_anywhere()))
+        .filter_map(|usage| place(&usage.prefix))
+        .collect();
+    let is_new = !uses.iter().any(|usage| usage.is_near);
+    let is_placed = is_new || areas.iter().any(is_package);
+    let is_for_this = |area: &str| intent == Some(Intent::Dependencies) && names_dependencies(area);
+    areas.retain(|area| !is_placed || related.contains(area.as_str()) || is_named(area) || is_for_this(area));
+    is_placed
+}
+
+/// With a capital, if most of `others` have one.
+fn spelt_like(area: &str, others: &[&str]) -> String {
+    let mut area = area.to_owned();
+    if others.iter().filter(|other| other.starts_with(char::is_uppercase)).count() * 2 > others.len() {
+        area[..1].make_ascii_uppercase();
+    }
+    area
 }
 
 /// Where many areas were used only once, the next may well be new, and is then named for a path.
-fn with_new_areas(used: Vec<&str>, change: &Change) -> BTreeSet<String> {
+fn with_new_areas(used: &[&str], change: &Change) -> BTreeSet<String> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     used.iter().for_each(|area| *counts.entry(area).or_default() += 1);
     let mut areas: BTreeSet<String> = counts.keys().map(|&area| area.to_owned()).collect();
-    if used.len() >= 30 && counts.values().filter(|&&count| count == 1).count() * 5 > used.len() {
-        areas.extend(
-            path_areas(change)
-                .into_iter()
-                .filter(|area| !counts.keys().any(|known| known.eq_ignore_ascii_case(area))),
-        );
+    if used.len() >= YOUNG && counts.values().filter(|&&count| count == 1).count() * 5 > used.len() {
+        let is_new = |area: &String| !counts.keys().any(|known| known.eq_ignore_ascii_case(area));
+        areas.extend(places::areas(change).into_iter().filter(is_new));
     }
     areas
-}
-
-/// Each folder, each tail of the folder's path, and the file's stem.
-fn path_areas(change: &Change) -> BTreeSet<String> {
-    let mut areas = BTreeSet::new();
-    for file in change.files.iter().take(PATHS_USED) {
-        let (folder, name) = split_path(&file.path);
-        areas.extend(
-            folder
-                .split('/')
-                .chain([folder])
-                .chain(folder.match_indices('/').map(|(at, _)| &folder[at + 1..])),
-        );
-        areas.extend(name.split('.').find(|part| !part.is_empty()));
-    }
-    let is_tidy = |area: &&str| {
-        (1..=32).contains(&area.len())
-            && area.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-/".contains(&byte))
-    };
-    areas.into_iter().filter(is_tidy).map(str::to_owned).collect()
 }
