@@ -6,7 +6,9 @@ mod definition;
 mod entries;
 mod log;
 pub mod patch;
+mod pending;
 mod renames;
+mod written;
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
@@ -24,6 +26,8 @@ use crate::change::text::lossy;
 pub use branch::Branch;
 use content::Source;
 pub use log::Commit;
+pub use pending::{Selection, local_variables};
+pub use written::{Prepared, Written};
 
 pub struct Repo {
     git: Repository,

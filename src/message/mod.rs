@@ -2,5 +2,6 @@
 
 pub mod history;
 pub mod pull_request;
+pub mod references;
 pub mod style;
 pub mod subject;

@@ -238,3 +238,42 @@ fn a_client_with_a_short_path_gets_a_draft() {
     sandbox.ok("git=$(command -v git) && PATH=/missing \"$git\" -c 'core.editor=true;:' commit");
     assert_eq!(sandbox.message(), draft);
 }
+
+#[test]
+fn trailers_stay_trailers_below_the_draft() {
+    for flags in ["", "--no-status", "--cleanup=scissors", "-t ../template"] {
+        let sandbox = hooked();
+        let draft = sandbox.draft();
+        sandbox
+            .ok(&format!("echo '# Say why.' > ../template && git commit {flags} --trailer 'Refs: PAY-12'"));
+        assert_eq!(sandbox.message(), draft + "\n\nRefs: PAY-12", "{flags}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn git_in_another_language_gets_the_same_drafts() {
+    for (language, command, strips) in [
+        ("de", "git commit", true),
+        ("de", "git -c core.commentChar=auto commit -v", true),
+        ("de", "git -c 'core.commentChar=;' commit --allow-empty-message", true),
+        ("zh_CN", "git commit -s", true),
+        ("de", "git commit --cleanup=whitespace", false),
+        ("fr", "git -c core.commentChar=auto commit --cleanup=scissors", false),
+    ] {
+        let sandbox = hooked();
+        let draft = sandbox.draft();
+        // Git translates under any locale that is not named C. The system's own git has the translations.
+        sandbox.ok("mkdir ~/locales && cp -R /usr/lib/locale/C.utf8 ~/locales/xx.utf8");
+        sandbox.ok(&format!(
+            "PATH=/usr/bin:$PATH LOCPATH=~/locales LC_ALL=xx.utf8 LANGUAGE={language} {command}"
+        ));
+        let (shown, message) = (sandbox.shown(), sandbox.message());
+        assert!(!shown.contains("On branch"), "git has no translation: {shown}");
+        assert_eq!(shown.contains(" gitmsg: to cancel"), strips, "{command}: {shown}");
+        assert!(
+            message.lines().next() == Some(&draft) && !message.contains("gitmsg"),
+            "{command}: {message}"
+        );
+    }
+}

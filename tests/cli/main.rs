@@ -14,6 +14,8 @@ mod reading;
 mod sandbox;
 mod suggest;
 mod team;
+mod terminal;
+mod words;
 
 use sandbox::Sandbox;
 

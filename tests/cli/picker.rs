@@ -1,63 +1,8 @@
 //! The picker, in a real pseudo-terminal.
 
-use rexpect::session::{PtySession, spawn_command};
-
 use crate::sandbox::{Sandbox, script};
+use crate::terminal::{ENTER, Terminal};
 use crate::{LEDGER, hooked};
-
-const UP: &str = "k";
-const ENTER: &str = "\r";
-
-struct Terminal(PtySession);
-
-impl Terminal {
-    /// Waits for the list of drafts.
-    fn open(sandbox: &Sandbox, command: &str) -> Self {
-        let shell = format!(
-            "trap : INT; stty rows 40 cols 120; stty -g > ~/before; {command}; echo \"code $?.\"; stty -g > ~/after"
-        );
-        let mut command = sandbox.command(&shell);
-        command.env("TERM", "xterm").env("NO_COLOR", "1");
-        let mut terminal = Self(spawn_command(command, Some(120_000)).unwrap());
-        terminal.sees("[more drafts]");
-        terminal
-    }
-
-    fn sees(&mut self, text: &str) -> String {
-        self.0.exp_string(text).unwrap()
-    }
-
-    fn types(&mut self, keys: &str) -> &mut Self {
-        // A key sent before the terminal is raw again would be taken by the line editor of the kernel.
-        for key in keys.chars() {
-            let is_cooked = |session: &PtySession| {
-                let file = session.process().get_file_handle().unwrap();
-                let mut modes: libc::termios = unsafe { std::mem::zeroed() };
-                unsafe { libc::tcgetattr(std::os::fd::AsRawFd::as_raw_fd(&file), &mut modes) };
-                modes.c_lflag & libc::ICANON != 0
-            };
-            std::thread::sleep(std::time::Duration::from_millis(20));
-            for _ in (0..60_000).take_while(|_| is_cooked(&self.0)) {
-                std::thread::sleep(std::time::Duration::from_millis(1));
-            }
-            self.0.send(&key.to_string()).unwrap();
-            self.0.flush().unwrap();
-        }
-        self
-    }
-
-    /// Chooses the entry that is `above` the end of the list, where "more drafts" is 1.
-    fn chooses(&mut self, above: usize) -> &mut Self {
-        self.types(&(UP.repeat(above) + ENTER))
-    }
-
-    /// What was written up to the end.
-    fn ends(&mut self, code: i32) -> String {
-        let rest = self.0.exp_eof().unwrap();
-        assert!(rest.contains(&format!("code {code}.")), "{rest}");
-        rest
-    }
-}
 
 fn drafts(sandbox: &Sandbox) -> Vec<String> {
     sandbox.ok("gitmsg suggest --print -n 5").lines().map(str::to_owned).collect()

@@ -1,16 +1,19 @@
 //! The command line. Each command is a struct of arguments and one function; only they print.
 
 mod builtin;
+mod commit;
 mod doctor;
 mod drafting;
 mod eval;
 mod explain;
 mod hook;
 mod install;
+mod interrupts;
 mod manual;
 mod picker;
 mod pr;
 mod setup;
+mod subjects;
 mod suggest;
 mod train;
 

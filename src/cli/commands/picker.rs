@@ -10,6 +10,7 @@ use rustyline::{Behavior, Cmd, Config, DefaultEditor, KeyCode, KeyEvent, Modifie
 
 use super::Exit;
 use super::drafting::first_words;
+use super::interrupts::Interrupts;
 
 const MORE: usize = 5;
 /// How long after Esc the rest of an arrow key may arrive.
@@ -106,23 +107,4 @@ fn read_line(prompt: &str, text: &str) -> Result<String> {
         ReadlineError::Interrupted | ReadlineError::Eof => Exit::CANCELLED.into(),
         error => error.into(),
     })
-}
-
-/// While this lives, Ctrl-C does not kill gitmsg, so it can restore the terminal or say where a message is.
-/// Programs that it starts are killed as usual.
-pub struct Interrupts(libc::sighandler_t);
-
-impl Interrupts {
-    pub fn note() -> Self {
-        extern "C" fn nothing(_: libc::c_int) {}
-        // SAFETY: the handler does nothing.
-        Self(unsafe { libc::signal(libc::SIGINT, nothing as *const () as libc::sighandler_t) })
-    }
-}
-
-impl Drop for Interrupts {
-    fn drop(&mut self) {
-        // SAFETY: this is the handler that was there before.
-        unsafe { libc::signal(libc::SIGINT, self.0) };
-    }
 }

@@ -1,23 +1,28 @@
 use std::ffi::OsString;
-use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
-use std::process::Command;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use crate::change::text::{lossy, quoted};
-use crate::cli::hook::message::uncommented;
 use crate::cli::settings::Settings;
 use crate::draft::{DraftContext, Drafter};
-use crate::git::{self, Repo, patch};
-use crate::model::storage;
-use anyhow::{Context, Result};
+use crate::git::{self, Repo, Selection, Written, patch};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
+use super::commit::Commit;
 use super::drafting::{Flags, Loading};
-use super::picker::{self, Interrupts, Pick};
+use super::picker;
+use super::subjects::Subjects;
 
 /// Pick a subject for the staged change, and commit
 #[derive(Args)]
 pub struct Suggest {
+    /// An earlier commit to print drafts for, or the paths to commit, as `git commit` takes them
+    #[arg(value_name = "COMMIT|PATH")]
+    targets: Vec<OsString>,
+    /// Describe and commit the changes to all tracked files
+    #[arg(short, long)]
+    all: bool,
     #[command(flatten)]
     flags: Flags,
     /// List the parts of a larger change under the subject
@@ -30,119 +35,127 @@ pub struct Suggest {
     #[arg(long)]
     amend: bool,
     /// Describe this patch instead, or standard input for -, and only print
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["amend", "git_flags"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["amend", "all", "targets", "git_flags"])]
     diff: Option<PathBuf>,
     /// Flags for `git commit`
     #[arg(last = true, value_name = "GIT_FLAG")]
     git_flags: Vec<OsString>,
 }
 
+/// What is described.
+struct Target {
+    subjects: Subjects,
+    /// The message that it has already, of which only line one is replaced.
+    written: Written,
+    /// `None` if drafts are only printed.
+    commit: Option<Commit>,
+}
+
 impl Suggest {
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         // A patch can be described anywhere.
         let repo = if self.diff.is_some() { Repo::from_env().ok() } else { Some(Repo::from_env()?) };
         let mut settings = self.flags.settings(repo.as_ref())?;
         settings.body = (settings.body || self.body) && !self.no_body;
-        self.amend |= self.git_flags.iter().any(|flag| flag == "--amend");
         let loading = Loading::start(&settings);
-        let mut context = self.context(repo.as_ref(), &settings)?;
-        context.typed = self.flags.prefix.clone();
+        let Target { mut subjects, written, commit } = match (&self.diff, &repo) {
+            (Some(path), repo) => of_patch(path, repo.as_ref(), &settings)?,
+            (None, repo) => self.target(repo.as_ref().context("there is no repository")?, &settings)?,
+        };
+        subjects.context.typed = self.flags.prefix.clone();
         let mut drafter = loading.finish(repo.as_ref())?;
-        let body = |drafter: &mut Drafter, context: &DraftContext, subject: &str| -> Result<String> {
-            let lines = if settings.body { drafter.body(context, subject)? } else { Vec::new() };
+        let has_body = !written.body().trim().is_empty();
+        let new_body = |drafter: &mut Drafter, context: &DraftContext, subject: &str| -> Result<String> {
+            let lines = if settings.body && !has_body { drafter.body(context, subject)? } else { Vec::new() };
             Ok(lines.iter().flat_map(|line| [line, "\n"]).collect())
         };
 
-        let asks = self.diff.is_none() && self.flags.can_ask() && std::io::stdout().is_terminal();
-        let Some(repo) = repo.filter(|_| asks) else {
-            let drafts = drafter.draft(&context, self.flags.count(false))?;
-            return self.flags.write(&drafts, &body(&mut drafter, &context, &drafts[0].subject)?);
+        let is_interactive = self.flags.can_ask() && std::io::stdout().is_terminal();
+        let Some((repo, commit)) = repo.zip(commit).filter(|_| is_interactive) else {
+            let drafts = subjects.draft(&mut drafter, self.flags.count(false))?;
+            // A client that commits what it reads here must not lose the body that is there.
+            let body = match has_body && (settings.body || self.flags.json) {
+                true => written.body(),
+                false => new_body(&mut drafter, &subjects.context, &drafts[0].subject)?,
+            };
+            return self.flags.write(&drafts, &body);
         };
         let pick = picker::pick(
             "Enter commits, Esc cancels",
-            (context.typed.clone(), self.flags.count(true)),
+            (subjects.context.typed.clone(), self.flags.count(true)),
             |typed, count| {
-                typed.clone_into(&mut context.typed);
-                drafter.draft(&context, count)
+                typed.clone_into(&mut subjects.context.typed);
+                subjects.draft(&mut drafter, count)
             },
         )?;
-        // What the author wrote below the old subject stays.
-        let written = ["log", "-1", "--encoding=UTF-8", "--no-show-signature", "--format=format:%b"];
-        let kept = if self.amend { lossy(&git::run(&written)?) } else { String::new() };
-        let body = if kept.trim().is_empty() { body(&mut drafter, &context, &pick.subject)? } else { kept };
-        self.commit(&repo, &settings, &pick, &body)
+        let message = match new_body(&mut drafter, &subjects.context, &pick.subject)? {
+            body if body.is_empty() => written.with_subject(&pick.subject),
+            body => format!("{}\n\n{body}", pick.subject).into_bytes(),
+        };
+        commit.run(&repo, &settings, &message, pick.wants_editor)
     }
 
-    fn context(&self, repo: Option<&Repo>, settings: &Settings) -> Result<DraftContext> {
-        match (&self.diff, repo) {
-            (None, Some(repo)) if self.amend => {
-                let head = repo.head().context("there is no commit to amend yet")?;
-                let parent = repo.parent(&head, 0);
-                anyhow::ensure!(
-                    parent.is_some() || head.is_root(),
-                    "the last commit's parent is missing; run `git fetch --deepen 1`"
-                );
-                DraftContext::staged(repo, parent, &settings.draft)?
-                    .context("the amended commit would be empty")
-            }
-            (None, Some(repo)) => {
-                DraftContext::staged(repo, repo.head(), &settings.draft)?.context(super::NOTHING_STAGED)
-            }
-            (path, _) => {
-                let path = path.as_deref().context("there is no repository")?;
-                let change = patch::parse(&super::read_input(path)?, &settings.draft.exclude)
-                    .with_context(|| format!("cannot use {}", path.display()))?;
-                let earlier = repo.map_or(Vec::new(), |repo| repo.earlier(repo.head()));
-                Ok(DraftContext::new(
-                    change,
-                    &earlier,
-                    repo.and_then(Repo::branch).as_deref(),
-                    &settings.draft,
-                ))
-            }
+    fn target(&self, repo: &Repo, settings: &Settings) -> Result<Target> {
+        if let Some(earlier) = self.earlier_commit(repo)? {
+            let written = repo.written(&earlier)?;
+            let subjects = Subjects::of_commit(repo, &earlier, &written, &settings.draft)?;
+            return Ok(Target {
+                subjects: subjects.context("that commit changes no file")?,
+                written,
+                commit: None,
+            });
         }
+        let own = [self.amend.then_some("--amend"), self.all.then_some("--all")];
+        let mut commit =
+            Commit::parse(own.into_iter().flatten().map(Into::into).chain(self.git_flags.clone()))?;
+        commit.add_paths(&self.targets);
+        let selection = commit.selection()?;
+        repo.select(&selection)?;
+        if commit.amends() {
+            let head = repo.head().context("there is no commit to amend yet")?;
+            let context = DraftContext::staged(repo, repo.base_of(&head)?, &settings.draft)?;
+            let written = repo.written(&head)?;
+            let subjects = Subjects::new(context.context("the amended commit would be empty")?)
+                .replacing(&written.subject, head.is_merge());
+            return Ok(Target { subjects, written, commit: Some(commit) });
+        }
+        let prepared = repo.prepared(&settings.comment);
+        let context = DraftContext::staged(repo, repo.head(), &settings.draft)?.context(match selection {
+            _ if prepared.is_some() => "there is no change to describe; `git commit` has a message ready",
+            Selection::Staged => "nothing is staged; stage a change with `git add` first, or pass -a",
+            _ => "no tracked file among those has changed; add a new file with `git add` first",
+        })?;
+        let is_offered = prepared.as_ref().is_some_and(|prepared| !prepared.is_squash);
+        let written = prepared.map(|prepared| prepared.message).unwrap_or_default();
+        let subjects = Subjects::new(context).replacing(&written.subject, is_offered);
+        Ok(Target { subjects, written, commit: Some(commit) })
     }
 
-    /// Runs the real `git commit`. The message's file is removed only once that has worked.
-    fn commit(&self, repo: &Repo, settings: &Settings, pick: &Pick, body: &str) -> Result<()> {
-        let mut message = format!("{}\n{}{body}", pick.subject, if body.is_empty() { "" } else { "\n" });
-        if pick.wants_editor {
-            message = message.lines().map(|line| uncommented(line, &settings.comment) + "\n").collect();
-        }
-        let file = tempfile::Builder::new().prefix("gitmsg-").suffix(".txt").tempfile_in(repo.git_dir());
-        let (mut file, path) = file.context("cannot write to the git folder")?.keep()?;
-        file.write_all(message.as_bytes())?;
-        let edited = repo.git_dir().join("COMMIT_EDITMSG");
-        let edited_at = || edited.metadata().and_then(|file| file.modified()).ok();
-        let before = edited_at();
-
-        let mut git = Command::new("git");
-        git.args(["-c", "i18n.commitEncoding=UTF-8"].iter().filter(|_| !settings.writes_utf8));
-        git.args(["commit", "--file"]).arg(&path).args(self.amend.then_some("--amend"));
-        let _interrupts = Interrupts::note();
-        let status = git
-            .args(pick.wants_editor.then_some("--edit"))
-            .args(&self.git_flags)
-            .status()
-            .context("cannot run git")?;
-        if status.success() {
-            return Ok(std::fs::remove_file(&path)?);
-        }
-        // The next commit would overwrite what was written in the editor.
-        if edited_at() != before {
-            let text = storage::read(&edited)?;
-            if lossy(&text)
-                .lines()
-                .any(|line| !line.trim().is_empty() && !line.starts_with(&settings.comment))
-            {
-                storage::write(&path, &text)?;
-            }
-        }
-        let place = quoted(&path.to_string_lossy());
-        let amend = if self.amend { " --amend" } else { "" };
-        super::warn(&format!(
-            "the commit failed, and your message is kept; try again with: git commit{amend} -e -F {place}"
-        ));
-        Err(super::Exit(status.code().unwrap_or(super::Exit::CANCELLED.0)).into())
+    /// The commit that the only argument names, unless that is a path.
+    fn earlier_commit(&self, repo: &Repo) -> Result<Option<Rc<git::Commit>>> {
+        let [target] = &self.targets[..] else { return Ok(None) };
+        let name = target.to_string_lossy();
+        // To git, `:/text` is both a search for a commit and a path from the top of the work tree.
+        let Some(commit) = repo.revision(&name).ok().filter(|_| !name.starts_with(':')) else {
+            return Ok(None);
+        };
+        ensure!(
+            Path::new(target).symlink_metadata().is_err(),
+            "{name} is both a commit and a path; write {name}~0 or ./{name}"
+        );
+        ensure!(
+            !self.amend && !self.all && self.git_flags.is_empty(),
+            "drafts for an earlier commit are only printed; `gitmsg reword` changes its subject"
+        );
+        Ok(Some(commit))
     }
+}
+
+fn of_patch(path: &Path, repo: Option<&Repo>, settings: &Settings) -> Result<Target> {
+    let change = patch::parse(&super::read_input(path)?, &settings.draft.exclude)
+        .with_context(|| format!("cannot use {}", path.display()))?;
+    let earlier = repo.map_or(Vec::new(), |repo| repo.earlier(repo.head()));
+    let context =
+        DraftContext::new(change, &earlier, repo.and_then(Repo::branch).as_deref(), &settings.draft);
+    Ok(Target { subjects: Subjects::new(context), written: Written::default(), commit: None })
 }

@@ -1,5 +1,7 @@
 //! Adds drafts to git's message file. Every byte that was there stays, in order.
 
+use super::notice::Notice;
+use crate::change::text::regex;
 use crate::cli::settings::{Prefill, Settings};
 
 const SIGN: &str = "gitmsg:";
@@ -9,8 +11,8 @@ const AUTOMATIC_COMMENTS: [char; 10] = ['#', ';', '@', '!', '$', '%', '^', '&', 
 
 pub struct Message<'a> {
     bytes: &'a [u8],
-    /// The prefix of comments, if it is certain that git will strip them, and where git's own begin.
-    stripped: Option<(&'a str, usize)>,
+    /// Where git's own comments begin, if it is certain that git will strip comments.
+    stripped: Option<usize>,
     comment: &'a str,
     /// The lines above any scissors.
     lines: Vec<&'a [u8]>,
@@ -18,17 +20,20 @@ pub struct Message<'a> {
 
 impl<'a> Message<'a> {
     pub fn parse(bytes: &'a [u8], configured_comment: &'a str) -> Self {
-        let all = bytes.split_inclusive(|&byte| byte == b'\n');
-        let lines: Vec<&[u8]> = all.take_while(|line| !line.trim_ascii_end().ends_with(SCISSORS)).collect();
-        // `--cleanup` is not passed to hooks, so only git's own promise tells that comments are safe.
-        let promise = lines.iter().enumerate().rev().find_map(|(at, line)| {
-            let (prefix, rest) = str::from_utf8(line).ok()?.split_once(" with '")?;
-            let fate = rest.strip_prefix(prefix)?.strip_prefix("' will be ")?;
-            Some((prefix, fate.starts_with("ignored"), lines[..at.saturating_sub(1)].concat().len()))
-        });
+        let lines = above_scissors(bytes);
+        // Git's status comes last, so the last line shows which prefix `auto` chose.
+        let last = lines.iter().rfind(|line| !line.trim_ascii().is_empty()).copied().unwrap_or_default();
+        let chosen = last.get(..1).and_then(|first| str::from_utf8(first).ok());
+        let comment = match configured_comment {
+            "auto" => chosen.filter(|first| first.starts_with(AUTOMATIC_COMMENTS)).unwrap_or("#"),
+            comment => comment,
+        };
+        let has_comments = lines.iter().any(|line| line.starts_with(comment.as_bytes()));
+        let notice =
+            Notice::english(&lines).or_else(|| has_comments.then(|| Notice::translated(&lines, comment))?);
         let stripped =
-            promise.filter(|(_, is_stripped, _)| *is_stripped).map(|(prefix, _, start)| (prefix, start));
-        Self { bytes, stripped, comment: promise.map_or(configured_comment, |promise| promise.0), lines }
+            notice.as_ref().filter(|notice| notice.strips).map(|notice| lines[..notice.line].concat().len());
+        Self { bytes, stripped, comment: notice.map_or(comment, |notice| notice.comment), lines }
     }
 
     /// Whether gitmsg has been here already, as when it is installed twice.
@@ -36,16 +41,12 @@ impl<'a> Message<'a> {
         self.lines.iter().any(|line| line.starts_with(format!("{} {SIGN}", self.comment).as_bytes()))
     }
 
-    /// Whether a template or another hook has written anything but comments and sign-offs.
+    /// Whether a template or another hook has written anything but comments, and trailers below a free first line.
     fn has_text(&self) -> bool {
-        let is_text =
-            |line: &[u8]| !(line.trim_ascii().is_empty() || line.starts_with(self.comment.as_bytes()));
-        let is_trailer = |line: &[u8]| {
-            line.split(|&byte| byte == b':')
-                .next()
-                .is_some_and(|key| key.to_ascii_lowercase().ends_with(b"-by"))
-        };
-        self.lines.iter().any(|line| is_text(line) && !is_trailer(line))
+        let lines = self.lines.iter().filter(|line| !line.starts_with(self.comment.as_bytes()));
+        let is_below = lines.clone().next().is_none_or(|line| line.trim_ascii().is_empty());
+        let is_trailer = |line: &[u8]| is_below && regex!(r"^[\w-]+ ?[:=#] ?\S").is_match(line);
+        lines.into_iter().any(|line| !line.trim_ascii().is_empty() && !is_trailer(line))
     }
 
     fn prefills(&self, settings: &Settings) -> bool {
@@ -67,7 +68,7 @@ impl<'a> Message<'a> {
             lines.map(|line| format!("{} {line}", self.comment)).collect::<Vec<_>>().join(newline)
         };
         if !self.prefills(settings) {
-            let Some((_, start)) = self.stripped else { return self.bytes.to_vec() };
+            let Some(start) = self.stripped else { return self.bytes.to_vec() };
             let block = format!(
                 "{}{newline}{}{newline}",
                 comments("drafts for the subject:", &[drafts, body].concat()),
@@ -91,14 +92,27 @@ impl<'a> Message<'a> {
         if !self.bytes.starts_with(newline.as_bytes()) {
             top += newline;
         }
+        // `--trailer` writes on line two, where it would become part of the subject.
+        let second = self.lines.get(1).copied().unwrap_or_default();
+        if self.stripped.is_none()
+            && self.bytes.starts_with(newline.as_bytes())
+            && !(second.trim_ascii().is_empty() || second.starts_with(self.comment.as_bytes()))
+        {
+            top += newline;
+        }
         [top.as_bytes(), self.bytes].concat()
     }
 }
 
 /// Git would strip a line that looks like a comment, but not after a space.
-pub fn uncommented(line: &str, comment: &str) -> String {
-    let is_comment = line.starts_with(comment) || (comment == "auto" && line.starts_with(AUTOMATIC_COMMENTS));
-    format!("{}{line}", if is_comment { " " } else { "" })
+fn uncommented(line: &str, comment: &str) -> String {
+    format!("{}{line}", if line.starts_with(comment) { " " } else { "" })
+}
+
+/// The lines of a message file that can become the message, each with its line break.
+pub fn above_scissors(bytes: &[u8]) -> Vec<&[u8]> {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    lines.take_while(|line| !line.trim_ascii_end().ends_with(SCISSORS)).collect()
 }
 
 #[cfg(test)]

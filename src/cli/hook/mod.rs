@@ -1,6 +1,7 @@
 //! The `prepare-commit-msg` hook.
 
 pub mod message;
+mod notice;
 
 use anyhow::Result;
 

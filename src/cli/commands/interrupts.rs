@@ -1,0 +1,20 @@
+//! Outlives Ctrl-C where there is something to put in order first.
+
+/// While this lives, Ctrl-C does not kill gitmsg, so it can restore the terminal or say where a message is.
+/// Programs that it starts are killed as usual.
+pub struct Interrupts(libc::sighandler_t);
+
+impl Interrupts {
+    pub fn note() -> Self {
+        extern "C" fn nothing(_: libc::c_int) {}
+        // SAFETY: the handler does nothing.
+        Self(unsafe { libc::signal(libc::SIGINT, nothing as *const () as libc::sighandler_t) })
+    }
+}
+
+impl Drop for Interrupts {
+    fn drop(&mut self) {
+        // SAFETY: this is the handler that was there before.
+        unsafe { libc::signal(libc::SIGINT, self.0) };
+    }
+}
