@@ -87,7 +87,12 @@ impl DraftContext {
 
     /// What was known just before `commit`.
     pub fn before(repo: &Repo, commit: &Commit, options: &DraftOptions) -> Result<Self> {
-        Ok(Self::new(repo.change(commit)?, &repo.earlier(repo.parent(commit, 0)), None, options))
+        Ok(Self::new(
+            repo.change(commit, &options.exclude)?,
+            &repo.earlier(repo.parent(commit, 0)),
+            None,
+            options,
+        ))
     }
 
     pub fn input(&self, model: &Model) -> Input {

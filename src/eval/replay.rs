@@ -70,7 +70,7 @@ impl Replay<'_> {
                 for &system in self.systems {
                     let drafts = match system {
                         System::Model => drafted.iter().map(|draft| draft.subject.clone()).collect(),
-                        System::Nngen => neighbours.drafts(self.repo, commit, &context.change),
+                        System::Nngen => neighbours.drafts(self, commit, &context.change),
                         System::Template => vec![template(&context.change)],
                     };
                     rows.push(Row {
@@ -102,7 +102,8 @@ struct Neighbours {
 
 impl Neighbours {
     /// The subjects of the ancestors whose diffs are nearest.
-    fn drafts(&mut self, repo: &Repo, commit: &Commit, change: &Change) -> Vec<String> {
+    fn drafts(&mut self, replay: &Replay, commit: &Commit, change: &Change) -> Vec<String> {
+        let Replay { repo, options, .. } = replay;
         let described = repo
             .log(repo.parent(commit, 0))
             .filter_map(|earlier| Some((repo.as_past_commit(&earlier)?, earlier)));
@@ -110,7 +111,7 @@ impl Neighbours {
         for (known, earlier) in described.take(POOL) {
             pool.push(*self.numbers.entry(earlier.id()).or_insert_with(|| {
                 self.subjects.push(known.subject.clone());
-                self.index.add(words(&repo.change(&earlier).unwrap_or_default()))
+                self.index.add(words(&repo.change(&earlier, &options.exclude).unwrap_or_default()))
             }));
         }
         let nearest = self.index.nearest(words(change), pool.into_iter());

@@ -81,7 +81,7 @@ pub fn of_merges(
         let body = repo.body(&merge);
         let Some((title, description)) = merge.merged_title(&body) else { continue };
         let Some((base, head)) = repo.parent(&merge, 0).zip(repo.parent(&merge, 1)) else { continue };
-        let Ok(branch) = repo.branch_from(&base, &head, &[]) else { continue };
+        let Ok(branch) = repo.branch_from(&base, &head, &options.exclude) else { continue };
         if subject::is_noise(&title)
             || branch.commits.iter().filter(|commit| commit.description().is_some()).count() < 2
         {

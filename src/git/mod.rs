@@ -128,11 +128,16 @@ impl Repo {
         Ok(content::read(&Source::Objects(&self.git), entries, &is_generated))
     }
 
-    /// What a commit changed, against its first parent.
-    pub fn change(&self, commit: &Commit) -> Result<Change> {
+    /// What a commit changed, against its first parent. Files that match `exclude` count as generated.
+    pub fn change(&self, commit: &Commit, exclude: &[String]) -> Result<Change> {
         let entries = entries::between(&self.git, commit.parents.first().copied(), commit.id, usize::MAX)
             .with_context(|| format!("cannot read commit {}", commit.id()))?;
-        Ok(content::read(&Source::Objects(&self.git), entries, &|_| false))
+        self.read(entries, exclude)
+    }
+
+    /// Runs git in this repository, whichever one the current folder is in.
+    pub fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        output(Command::new("git").env("GIT_DIR", self.git_dir()).args(arguments))
     }
 }
 
@@ -147,12 +152,12 @@ fn matcher(exclude: &[String]) -> Result<impl Fn(&str) -> bool> {
 
 /// Runs git itself, for the few things that libgit2 does not read. Exit code 1 means "none found".
 pub fn run<S: AsRef<OsStr>>(arguments: &[S]) -> Result<Vec<u8>> {
+    output(Command::new("git").args(arguments))
+}
+
+fn output(git: &mut Command) -> Result<Vec<u8>> {
     // A partial clone would otherwise go to the network for what it lacks.
-    let output = Command::new("git")
-        .env("GIT_NO_LAZY_FETCH", "1")
-        .args(arguments)
-        .output()
-        .context("cannot run git")?;
+    let output = git.env("GIT_NO_LAZY_FETCH", "1").output().context("cannot run git")?;
     if !matches!(output.status.code(), Some(0 | 1)) {
         bail!("git says: {}", lossy(&output.stderr).trim());
     }

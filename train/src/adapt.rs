@@ -39,13 +39,13 @@ const LEAST_OF_TYPE: usize = 10;
 pub fn run(options: &Options) -> Result<()> {
     let began = Instant::now();
     let repo = Repo::from_env()?;
-    let settings = Config::read(Some(repo.root()))?.settings()?;
+    let settings = Config::read(Some(&repo))?.settings()?;
     let folder = options
         .from
         .as_ref()
         .or(settings.model.as_ref())
         .context("there is no model to adapt; run this as `gitmsg train`")?;
-    let (tested, examples) = split(&repo, options)?;
+    let (tested, examples) = split(&repo, options, &settings.draft.exclude)?;
     let of_type =
         |file_type: FileType| examples.iter().filter(|example| example.change.has_type(&[file_type])).count();
     let wanted = if options.types.is_empty() { &FileType::ALL[..] } else { &options.types };
@@ -123,9 +123,9 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// The commits to test on, and the examples to learn from, which are all older.
-fn split(repo: &Repo, options: &Options) -> Result<(Vec<Rc<Commit>>, Vec<Example>)> {
+fn split(repo: &Repo, options: &Options, exclude: &[String]) -> Result<(Vec<Rc<Commit>>, Vec<Example>)> {
     let is_wanted = |example: &Example| options.types.is_empty() || example.change.has_type(&options.types);
-    let mut examples = mine::examples(repo, options.cap.unwrap_or(DEFAULT_CAP), 0);
+    let mut examples = mine::examples(repo, options.cap.unwrap_or(DEFAULT_CAP), 0, exclude);
     examples.retain(is_wanted);
     let count = (examples.len() / 5).min(MOST_TESTED);
     let (mut tested, mut newest) = (Vec::new(), HashSet::new());
@@ -134,7 +134,7 @@ fn split(repo: &Repo, options: &Options) -> Result<(Vec<Rc<Commit>>, Vec<Example
             break;
         }
         newest.insert(commit.id());
-        if options.types.is_empty() || repo.change(&commit)?.has_type(&options.types) {
+        if options.types.is_empty() || repo.change(&commit, exclude)?.has_type(&options.types) {
             tested.push(commit);
         }
     }

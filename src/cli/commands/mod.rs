@@ -128,7 +128,7 @@ fn read_input(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn config(repo: Option<&Repo>) -> Result<Config> {
-    timed("settings", || Config::read(repo.map(Repo::root)))
+    timed("settings", || Config::read(repo))
 }
 
 /// Resolves the settings, and names the keys that were ignored.

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::change::text::lossy;
-use crate::git;
+use crate::git::{self, Repo};
 use crate::model::storage;
 
 pub const TRACKED_FILE: &str = ".gitmsg.toml";
@@ -81,10 +81,10 @@ impl Source {
 }
 
 impl Config {
-    /// Each source overrides those before it: the tracked file in `root`, git config, the environment.
-    pub fn read(root: Option<&Path>) -> Result<Self> {
+    /// Each source overrides those before it: the tracked file of `repo`, git config, the environment.
+    pub fn read(repo: Option<&Repo>) -> Result<Self> {
         let mut config = Self::default();
-        let path = root.map(|root| root.join(TRACKED_FILE));
+        let path = repo.map(|repo| repo.root().join(TRACKED_FILE));
         if let Some((path, file)) = path.as_ref().and_then(|path| Some((path, path.symlink_metadata().ok()?)))
         {
             // A link could point at a secret, which an error would then quote.
@@ -98,7 +98,8 @@ impl Config {
         }
         // libgit2 sees neither `git -c` nor `includeIf hasconfig`.
         let pattern = r"^(gitmsg\.|core\.comment|i18n\.commitencoding)";
-        config.add_git(&lossy(&git::run(&["config", "-z", "--show-origin", "--get-regexp", pattern])?));
+        let listing = ["config", "-z", "--show-origin", "--get-regexp", pattern];
+        config.add_git(&lossy(&repo.map_or_else(|| git::run(&listing), |repo| repo.run(&listing))?));
         for key in &KEYS {
             if let Some(value) = std::env::var_os(key.variable).filter(|value| !value.is_empty()) {
                 config.add(key.name, value.to_string_lossy().into_owned(), Source::Variable(key.variable));

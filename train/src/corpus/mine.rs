@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gitmsg::change::Change;
 use gitmsg::change::file_type::is_vendored;
 use gitmsg::change::text::{stems, words};
+use gitmsg::cli::settings::Config;
 use gitmsg::draft::grounding::Evidence;
 use gitmsg::git::{Commit, Repo};
 use gitmsg::message::history::History;
@@ -36,7 +37,10 @@ pub fn corpus(paths: &[PathBuf], commits: usize, titles: usize, withheld: &[Stri
     named.sort();
     let progress = gitmsg::cli::progress::bar("mining", paths.len());
     let lines = |path: &Path| -> Result<Vec<(u64, String)>> {
-        let mut found = examples(&Repo::open(path)?, commits, titles);
+        let repo = Repo::open(path)?;
+        let settings = Config::read(Some(&repo)).and_then(|config| config.settings());
+        let settings = settings.with_context(|| format!("cannot mine {}", path.display()))?;
+        let mut found = examples(&repo, commits, titles, &settings.draft.exclude);
         found.retain(|example| {
             ![gist(&example.subject), words(&example.subject)].iter().any(|words| withheld.contains(words))
         });
@@ -57,7 +61,7 @@ pub fn corpus(paths: &[PathBuf], commits: usize, titles: usize, withheld: &[Stri
 }
 
 /// Up to `commits` commit examples and `titles` branches without a description, newest first.
-pub fn examples(repo: &Repo, mut commits: usize, titles: usize) -> Vec<Example> {
+pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[String]) -> Vec<Example> {
     let searched = commits.saturating_mul(SEARCHED[0]).max(titles.saturating_mul(SEARCHED[1]));
     // In the order of `Sources`. Few repositories keep both, and those pairs are what users have.
     let (mut examples, mut titles) = (Vec::new(), [titles, titles.div_ceil(8), titles.saturating_mul(8)]);
@@ -84,7 +88,7 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize) -> Vec<Example> 
         if subject.is_none() && title.is_none() {
             continue;
         }
-        let Some(change) = own_change(repo, &commit) else { continue };
+        let Some(change) = own_change(repo, &commit, exclude) else { continue };
         let subject = subject.filter(|subject| is_explained(subject, &change, None));
         let title = title.filter(|pair| is_explained(&pair.title, &change, Some(&pair.request)));
         if subject.is_none() && title.is_none() {
@@ -114,8 +118,8 @@ fn is_model(subject: &str) -> bool {
 }
 
 /// The change without other projects' files, unless they are half of it or it is too wide to sum up.
-fn own_change(repo: &Repo, commit: &Commit) -> Option<Change> {
-    let mut change = repo.change(commit).ok()?;
+fn own_change(repo: &Repo, commit: &Commit, exclude: &[String]) -> Option<Change> {
+    let mut change = repo.change(commit, exclude).ok()?;
     let listed = change.files.len();
     change.files.retain(|file| !is_vendored(&file.path));
     (change.files.len() * 2 > listed && change.file_count() <= MOST_FILES).then_some(change)
