@@ -26,7 +26,7 @@ pub struct DraftOptions {
 
 impl DraftOptions {
     pub fn styled(form: Form, max_length: usize) -> Self {
-        Self { style: StyleOptions { form, max_length }, ..Self::default() }
+        Self { style: StyleOptions { form, max_length, ..StyleOptions::default() }, ..Self::default() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::change::text::{is_unprintable, lossy, regex};
 
-/// A subject without its tickets and issue numbers, which no diff can explain.
+/// A subject without its emoji, tickets and issue numbers, which the model does not write.
 pub fn clean(subject: &str) -> String {
     let leading = regex!(concat!(
         r"^(?:\[(?:[A-Z][A-Z0-9]+-|(?i:fix(?:es)? )?#)\d+\]:?\s*|(?:[A-Z][A-Z0-9]+-\d\d+|#\d+",
@@ -15,10 +15,40 @@ pub fn clean(subject: &str) -> String {
     ));
     let spaced =
         subject.split(|c: char| c.is_whitespace() || is_unprintable(c)).filter(|word| !word.is_empty());
-    let spaced = spaced.collect::<Vec<_>>().join(" ");
+    let spaced = take_emoji(&spaced.collect::<Vec<_>>().join(" ")).1;
     let bare = lossy(&trailing.replace(&leading.replace(spaced.as_bytes(), b""), b""));
+    // An emoji may also have stood behind a ticket.
+    let bare = take_emoji(&bare).1;
     let (prefix, sentence) = split_prefix(&bare);
     format!("{prefix}{}", lossy(&leading.replace(sentence.as_bytes(), b""))).trim().to_owned()
+}
+
+/// The first emoji of a subject, as a character or as a code such as `:bug:`.
+#[derive(Clone, Copy, Debug)]
+pub struct Emoji<'a> {
+    pub text: &'a str,
+    pub is_after_prefix: bool,
+}
+
+/// Takes the emoji from the start of a subject, or from behind its prefix, and gives what is left.
+pub fn take_emoji(subject: &str) -> (Option<Emoji<'_>>, String) {
+    let (prefix, mut rest) = split_prefix(subject);
+    let first = leading_emoji(rest).map(|text| Emoji { text, is_after_prefix: !prefix.is_empty() });
+    while let Some(emoji) = leading_emoji(rest) {
+        rest = rest[emoji.len()..].trim_start();
+    }
+    (first, format!("{prefix}{rest}"))
+}
+
+fn leading_emoji(text: &str) -> Option<&str> {
+    // The blocks of pictographs, with the joiner and the selector that combine them.
+    let is_part = |c: char| {
+        matches!(c, '\u{1f000}'..='\u{1faff}' | '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}')
+            || matches!(c, '\u{23e9}'..='\u{23fa}' | '\u{200d}' | '\u{fe0f}')
+    };
+    let code = regex!(r"^(:[a-z0-9_+-]{1,32}:)(?:[ :A-Z]|$)").captures(text.as_bytes());
+    let end = code.map_or(text.len() - text.trim_start_matches(is_part).len(), |code| code[1].len());
+    (end > 0).then(|| &text[..end])
 }
 
 /// Splits `fix(cli): do it` or `[cli] do it` into the prefix, with its space, and the sentence.
@@ -82,6 +112,9 @@ mod tests {
             "PAY-12: Close the ledger (fix #4) (#5)",
             "Close the ledger, fixes #9",
             "Close the ledger (PAY-12)",
+            "⬆️✨Close the ledger",
+            ":bug: [PAY-12] Close the ledger",
+            "PAY-12 🧑‍💻 Close the ledger",
         ] {
             assert_eq!(clean(subject), "Close the ledger");
         }

@@ -11,6 +11,7 @@ mod manual;
 mod picker;
 mod pr;
 mod reading;
+mod rules;
 mod sandbox;
 mod suggest;
 mod team;

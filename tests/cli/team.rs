@@ -6,7 +6,7 @@ use crate::sandbox::{Sandbox, script, text};
 use crate::{LEDGER, LEDGER_WITH_MEAN};
 
 /// A shell command that puts the managers on the path.
-static TOOLS: LazyLock<String> = LazyLock::new(|| {
+pub static TOOLS: LazyLock<String> = LazyLock::new(|| {
     let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/managers");
     let output = std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/test-tools.sh"))
         .arg(folder)

@@ -101,6 +101,9 @@ impl Report {
             };
             self.fact("setting", &format!("{} = {} ({source})", key.name, values.join(", ")));
         }
+        for file in &config.rule_files {
+            self.fact("setting", &format!("the team's rules come from {file}"));
+        }
         config.ignored.iter().for_each(|line| self.fault("setting", line, None));
         config.settings()
     }

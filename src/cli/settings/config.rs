@@ -5,8 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::rules::WrittenRules;
 use crate::change::text::lossy;
 use crate::git::{self, Repo};
+use crate::message::style::Rules;
 use crate::model::storage;
 
 pub const TRACKED_FILE: &str = ".gitmsg.toml";
@@ -53,6 +55,9 @@ pub struct Config {
     entries: HashMap<&'static str, Entry>,
     /// Git's own settings that gitmsg follows.
     git: HashMap<String, String>,
+    pub(super) rules: Rules,
+    /// The files of commitlint and commitizen that the rules come from.
+    pub rule_files: Vec<&'static str>,
     /// A sentence for each key that was ignored.
     pub ignored: Vec<String>,
 }
@@ -96,6 +101,9 @@ impl Config {
                 .add_tracked(&lossy(&storage::read(path)?))
                 .with_context(|| format!("cannot use {TRACKED_FILE}"))?;
         }
+        let written = repo.map(|repo| WrittenRules::read(repo.root())).unwrap_or_default();
+        (config.rules, config.rule_files) = (written.rules, written.files);
+        config.ignored.extend(written.ignored);
         // libgit2 sees neither `git -c` nor `includeIf hasconfig`.
         let pattern = r"^(gitmsg\.|core\.comment|i18n\.commitencoding)";
         let listing = ["config", "-z", "--show-origin", "--get-regexp", pattern];

@@ -1,6 +1,7 @@
 //! The settings, resolved once. Commands put their flags on top.
 
 pub mod config;
+mod rules;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -47,6 +48,7 @@ impl Config {
                 style: StyleOptions {
                     form: self.choice("style")?,
                     max_length: self.number("maxLength", LEAST_LENGTH)?,
+                    rules: self.rules.clone(),
                 },
                 exclude: self.entry("exclude").values,
             },

@@ -26,8 +26,8 @@ impl Intent {
     /// The conventional types that can stand for this, best first.
     pub(super) fn types(self) -> &'static [&'static str] {
         match self {
-            Self::Feature => &["feat", "feature"],
-            Self::Fix => &["fix", "bugfix"],
+            Self::Feature => &["feat", "feature", "new"],
+            Self::Fix => &["fix", "bugfix", "bug"],
             Self::Dependencies => &["deps", "chore", "build"],
             Self::Release => &["release", "chore", "build"],
             Self::Docs => &["docs", "doc"],
@@ -105,6 +105,17 @@ impl Intent {
         object.or_else(by_verb).unwrap_or(Self::Other)
     }
 
+    /// For a draft: its type decides, then what the files leave no doubt about, then its words.
+    pub(super) fn of_draft(subject: &str, of_files: Option<Self>) -> Self {
+        let said = Self::of_subject(subject);
+        let has_type = said != Self::Other && said.types().contains(&parts(split_prefix(subject).0).0);
+        match of_files {
+            Some(Self::Settings) if said == Self::Fix => said,
+            Some(seen) if !has_type => seen,
+            _ => said,
+        }
+    }
+
     /// What all the files agree on, if anything.
     pub(super) fn of_change(change: &Change) -> Option<Self> {
         let is_aside = |file: &&FileChange| matches!(file.role(), Role::Generated | Role::Changelog);
@@ -131,7 +142,9 @@ impl Intent {
             Role::Docs | Role::Changelog => Some(Self::Docs),
             Role::Test => Some(Self::Test),
             Role::Settings => Some(Self::Settings),
-            Role::Code | Role::Generated => (file.status == Status::Deleted).then_some(Self::Removal),
+            _ if file.status == Status::Deleted => Some(Self::Removal),
+            Role::Code if file.status == Status::Added => Some(Self::Feature),
+            Role::Code | Role::Generated => None,
         }
     }
 

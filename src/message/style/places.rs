@@ -1,9 +1,11 @@
 //! What a change's paths say about its scope or area.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
+use crate::change::file_type::Role;
 use crate::change::text::words;
-use crate::change::{Change, split_path};
+use crate::change::{Change, FileChange, Status, split_path};
 
 const PATHS_USED: usize = 4;
 /// Folders that hold packages and are not packages themselves.
@@ -25,6 +27,33 @@ const CONTAINERS: [&str; 16] = [
     "services",
     "src",
 ];
+
+/// Folders whose code supports a project and is no part of its product.
+const TOOLING: [&str; 12] = [
+    "bench",
+    "benches",
+    "benchmarks",
+    "build",
+    "ci",
+    "config",
+    "doc",
+    "docs",
+    "examples",
+    "hack",
+    "scripts",
+    "tools",
+];
+
+/// Whether a change only adds files, with some code of the product in a package.
+pub fn adds_product_code(change: &Change) -> bool {
+    let is_product = |file: &FileChange| {
+        let name = split_path(package(&file.path)).1;
+        let is_tooling = name.is_empty() || name.starts_with('.') || TOOLING.contains(&name);
+        file.role() == Role::Code && file.file_type().is_code() && !is_tooling
+    };
+    let is_added = |file: &FileChange| file.status == Status::Added || file.role() == Role::Generated;
+    change.files.iter().all(is_added) && change.files.iter().any(is_product)
+}
 
 /// The path up to its first folder that is no container: `packages/api` for `packages/api/src/a.js`.
 pub fn package(path: &str) -> &str {
@@ -49,14 +78,8 @@ pub fn is_named(area: &str, path: &str) -> bool {
         words(text).iter().map(|word| word.trim_end_matches('s').to_owned()).collect()
     };
     // The extension would make every `.json` file belong to a scope `json`.
-    let (area, path) = (
-        singular(area),
-        singular(
-            path.rsplit_once('.')
-                .filter(|(rest, end)| !end.contains('/') && !rest.is_empty())
-                .map_or(path, |(rest, _)| rest),
-        ),
-    );
+    let path = Path::new(path).with_extension("");
+    let (area, path) = (singular(area), singular(&path.to_string_lossy()));
     !area.is_empty() && path.windows(area.len()).any(|run| run == area)
 }
 

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::intent::{Intent, is_for_development, names_dependencies};
-use super::{commonest, places};
+use super::{Rules, commonest, places};
 use crate::change::Change;
+use crate::change::text::{is_unprintable, words};
 use crate::message::history::PastCommit;
 use crate::message::subject::split_prefix;
 
@@ -13,6 +14,8 @@ pub const TYPES: [&str; 11] =
     ["build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test"];
 /// With fewer prefixes than this, a repository has not shown all its habits yet.
 const YOUNG: usize = 30;
+/// The search weighs every pairing of a type and a scope, so longer lists in the rules are cut.
+const MOST_LISTED: usize = 40;
 
 /// The prefix of an earlier commit, which may be empty.
 #[derive(Clone, Debug)]
@@ -57,21 +60,65 @@ pub fn place(prefix: &str) -> Option<&str> {
     scope.or(Some(kind).filter(|kind| !kind.is_empty() && !is_type(kind)))
 }
 
-/// Every pairing of the types and scopes in use. Nothing claims a breaking change.
-pub fn of_types(uses: &[Usage], change: &Change) -> BTreeSet<String> {
-    let typed: Vec<&Usage> = uses.iter().filter(|usage| is_conventional(&usage.prefix)).collect();
-    let mut types: BTreeSet<&str> = typed.iter().map(|usage| parts(&usage.prefix).0).collect();
-    if typed.len() < YOUNG {
+/// Every pairing of the types and scopes that are in use or listed. Nothing claims a breaking change.
+pub fn of_types(uses: &[Usage], change: &Change, rules: &Rules) -> BTreeSet<String> {
+    let is_typed = |prefix: &str| match rules.is_conventional {
+        true => prefix.ends_with(": ") && !prefix.starts_with('[') && rules.types.allows(parts(prefix).0),
+        false => is_conventional(prefix),
+    };
+    let typed: Vec<&str> =
+        uses.iter().map(|usage| usage.prefix.as_str()).filter(|prefix| is_typed(prefix)).collect();
+    let mut types: BTreeSet<&str> = typed.iter().map(|prefix| parts(prefix).0).collect();
+    if !rules.types.listed.is_empty() {
+        types.extend(rules.types.listed.iter().take(MOST_LISTED).map(String::as_str));
+    } else if rules.types.is_computed {
+        types.extend(["feat", "fix"]);
+    } else if typed.len() < YOUNG {
         types.extend(TYPES);
     }
-    types.remove("revert");
-    let used: Vec<&str> = typed.iter().filter_map(|usage| parts(&usage.prefix).1).collect();
-    let mut scopes = with_new_areas(&used, change);
-    if keep_related(&mut scopes, uses, change) && scopes.is_empty() && !used.is_empty() {
-        scopes.extend(places::new_area(change).map(str::to_owned));
-    }
+    types.retain(|kind| *kind != "revert" && rules.types.allows(kind));
+
+    let used: Vec<&str> = typed.iter().filter_map(|prefix| parts(prefix).1).collect();
+    let scopes = scopes(&used, uses, change, rules);
     let scoped = types.iter().flat_map(|kind| scopes.iter().map(move |scope| format!("{kind}({scope}): ")));
-    types.iter().map(|kind| format!("{kind}: ")).chain(scoped).collect()
+    let may_be_bare = rules.has_scope != Some(true) || scopes.is_empty();
+    let bare = types.iter().filter(|_| may_be_bare).map(|kind| format!("{kind}: "));
+    // A name from a config file can be any text.
+    bare.chain(scoped)
+        .filter(|prefix| split_prefix(prefix).0 == prefix && !prefix.contains(is_unprintable))
+        .collect()
+}
+
+/// The scopes that the change may take, given those `used` before.
+fn scopes(used: &[&str], uses: &[Usage], change: &Change, rules: &Rules) -> BTreeSet<String> {
+    let names = &rules.scopes;
+    let allowed = |scopes: &mut dyn Iterator<Item = &str>| -> BTreeSet<String> {
+        scopes.filter(|scope| names.allows(scope)).take(MOST_LISTED).map(str::to_owned).collect()
+    };
+    if rules.has_scope == Some(false) {
+        return BTreeSet::new();
+    }
+    let mut scopes = with_new_areas(used, change);
+    scopes.retain(|scope| names.allows(scope) && (!names.is_computed || used.contains(&scope.as_str())));
+    let is_upgrade = Intent::of_change(change) == Some(Intent::Dependencies);
+    let is_apt = |scope: &&str| {
+        places::main_paths(change).any(|path| places::is_named(scope, path))
+            || (is_upgrade && names_dependencies(scope))
+    };
+    scopes.extend(allowed(&mut names.listed.iter().map(String::as_str).filter(is_apt)));
+    let is_placed = keep_related(&mut scopes, uses, change);
+
+    let is_required = rules.has_scope == Some(true);
+    if scopes.is_empty() && !names.is_computed && (is_required || (is_placed && !used.is_empty())) {
+        let new = if is_upgrade { Some("deps") } else { places::new_area(change) };
+        let lower = new.filter(|name| !names.allows(name)).map(|name| words(name).join("-"));
+        scopes = allowed(&mut new.into_iter().chain(lower.as_deref()));
+    }
+    if scopes.is_empty() && is_required {
+        let known = names.listed.iter().map(String::as_str).chain(used.iter().copied());
+        scopes = allowed(&mut known.filter(|scope| is_upgrade || !names_dependencies(scope)));
+    }
+    scopes
 }
 
 /// The prefixes in use, and new ones in their usual spelling.
