@@ -59,7 +59,7 @@ fn names_secret(line: &str) -> bool {
 fn mask_named(text: &[u8], code: bool) -> Vec<u8> {
     const GIVEN: &str = r"(?:[\w&:<>\[\]' ]{0,16}(?:=+>?|:)|[,(]|\s|value=)";
     const SPOKEN: &str = concat!(
-        r"(?i)(\b(?:bearer|basic)\s+|--?(?:password|token|secret)[ =]|\bpassword(?: is |: )",
+        r"(?i)(--?(?:password|token|secret)[ =]|\bpassword(?: is |: )",
         r"|\b(?:password|pwd|token|secret|api_?key)=|^\s*(?:password|requirepass) +)[^\s,;)]+"
     );
     let quoted = regex!(&format!(r#"({NAME}[\w.-]*["'\]]*\s*{GIVEN}\s*[a-z@]?(?:[\w:.]+\()?)["'`].*"#));
@@ -67,7 +67,22 @@ fn mask_named(text: &[u8], code: bool) -> Vec<u8> {
     if !code {
         text = mask(regex!(&format!(r#"({NAME}[\w.-]*["']?\s*[:=>]\s*)\S.*"#)), &text);
     }
-    mask(regex!(SPOKEN), &text)
+    mask(regex!(SPOKEN), &mask_after_scheme(&text))
+}
+
+/// Masks what follows HTTP's `Basic` or `Bearer`. Both are English too, so a plain word stays
+/// unless it stands in a header or ends a string that the scheme starts.
+fn mask_after_scheme(text: &[u8]) -> Vec<u8> {
+    let scheme = regex!(r#"(?i)((authorization\W{0,4}|["'`=])?\b(?:bearer|basic)\s+)([^\s,;)]+)"#);
+    let plain = regex!(r#"^(?:[A-Z]*[a-z]*|OAuth2)(?:[-/][A-Z]*[a-z]*)*[.:!?"'`]*$"#);
+    let masked = scheme.replace_all(text, |found: &Captures| {
+        let is_value = match found.get(2).map(|before| before.as_bytes()) {
+            Some(quote @ (b"\"" | b"'" | b"`")) => found[3].ends_with(quote),
+            before => before.is_some(),
+        };
+        if is_value || !plain.is_match(&found[3]) { [&found[1], MASK].concat() } else { found[0].to_vec() }
+    });
+    masked.into_owned()
 }
 
 fn mask(pattern: &regex::bytes::Regex, text: &[u8]) -> Vec<u8> {
@@ -128,6 +143,7 @@ mod tests {
             ("", "db.password=hunter2", false),
             ("", "<password>hunter2</password>", false),
             ("", "curl -H 'Authorization: Bearer hunter2'", false),
+            ("", "send Bearer hunter2 along", true),
             ("", "mysql --password hunter2", false),
             ("", "id = AKIAhunter2AAAAAAAAA", true),
             ("", "x = q8Zr4hunter2Kp0Lm9Xw3Vb7", true),
@@ -136,6 +152,14 @@ mod tests {
             ("String password =", r#"    "hunter2";"#, true),
         ] {
             assert!(!redact(line, above, code).contains("hunter2"), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_plain_word_is_removed_from_a_header() {
+        for line in ["Authorization: Bearer swordfish", "send(url, 'Bearer swordfish')", "x=Bearer swordfish"]
+        {
+            assert!(!redact(line, "", true).contains("swordfish"), "{line}");
         }
     }
 
@@ -155,6 +179,9 @@ mod tests {
             "let token = lexer.next_token();",
             "class AbstractHttp2ConnectionHandlerBuilder {",
             "version = \"1.20.3\"",
+            "Add basic auth support",
+            "fix(auth): Bearer tokens expire, as basic HTTP sessions do",
+            "Revert \"Basic auth for the proxy\"",
         ] {
             assert_eq!(redact(line, "", true), line);
         }
