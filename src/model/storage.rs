@@ -45,15 +45,31 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) 
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Makes a folder appear whole or not at all. If another process gets there first, its copy stays.
-pub fn create_dir_with(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+/// Makes a folder appear whole or not at all, in place of any old one. The caller holds
+/// `lock_and_sweep` on the folder above it.
+pub fn replace_dir_with(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let context = || format!("cannot write {}", path.display());
     let temporary = made_parent(path).and_then(tempfile::tempdir_in).with_context(context)?;
     fill(temporary.path())?;
-    match fs::rename(temporary.path(), path) {
-        Err(error) if !path.is_dir() => Err(error).with_context(context),
-        _ => Ok(()),
-    }
+    let _ = fs::remove_dir_all(path);
+    fs::rename(temporary.path(), path).with_context(context)
+}
+
+/// Waits until no other gitmsg fills a folder inside `folder`, and removes the temporary ones that
+/// killed runs left there. The lock lasts until the file is dropped.
+pub fn lock_and_sweep(folder: &Path) -> Result<fs::File> {
+    let attempt = || -> std::io::Result<fs::File> {
+        fs::create_dir_all(folder)?;
+        let lock = fs::File::open(folder)?;
+        lock.lock()?;
+        for entry in fs::read_dir(folder)?.flatten() {
+            if entry.file_name().to_string_lossy().starts_with(".tmp") && entry.path().is_dir() {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        Ok(lock)
+    };
+    attempt().with_context(|| format!("cannot write {}", folder.display()))
 }
 
 fn made_parent(path: &Path) -> std::io::Result<PathBuf> {

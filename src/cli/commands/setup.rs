@@ -15,6 +15,7 @@ impl Setup {
     pub fn run(self) -> Result<()> {
         let settings = super::settings(None)?;
         let wants_cuda = self.cuda || settings.device == DevicePreference::Cuda;
+        setup::tidy()?;
         for device in [Device::Cpu].into_iter().chain(wants_cuda.then_some(Device::Cuda)) {
             if !setup::is_done(device)? {
                 super::warn(if device == Device::Cpu {
@@ -22,6 +23,8 @@ impl Setup {
                 } else {
                     "fetching CUDA's libraries with pip"
                 });
+                // Ctrl-C then stops only pip, and its half-filled folder is removed as the error returns.
+                let _interrupts = super::interrupts::Interrupts::note();
                 setup::download(device)?;
             }
         }

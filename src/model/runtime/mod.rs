@@ -2,9 +2,10 @@
 
 mod device;
 mod engine;
+mod library;
 pub mod setup;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -45,6 +46,17 @@ pub unsafe fn disable_telemetry() {
     unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") };
 }
 
+/// ONNX Runtime, and the libraries that `setup` puts beside it for `device`.
+fn libraries(device: Device) -> Result<Vec<PathBuf>> {
+    let runtime = device.library()?;
+    let mut libraries = vec![runtime.clone()];
+    if device == Device::Cuda {
+        let providers = ["libonnxruntime_providers_shared.so", "libonnxruntime_providers_cuda.so"];
+        libraries.extend(providers.iter().chain(&CUDA_LIBRARIES).map(|name| runtime.with_file_name(name)));
+    }
+    Ok(libraries)
+}
+
 /// The process's one environment.
 fn environment(device: Device) -> Result<Environment> {
     static LOADED: Mutex<Option<Environment>> = Mutex::new(None);
@@ -55,6 +67,9 @@ fn environment(device: Device) -> Result<Environment> {
     let library = device.library()?;
     let setup = device.setup_command();
     ensure!(library.is_file(), "ONNX Runtime is not at {}; run `{setup}`", library.display());
+    for path in libraries(device)?.iter().filter(|path| path.exists()) {
+        ensure!(library::is_whole(path), "{} is cut short or damaged; run `{setup}`", path.display());
+    }
     let builder = ort::init_from(&library)
         .with_context(|| format!("cannot load {}; delete its folder and run `{setup}`", library.display()))?;
     let environment = builder.with_telemetry(false).build()?;

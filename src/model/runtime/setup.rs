@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{CUDA_LIBRARIES, Device, VERSION};
+use super::{CUDA_LIBRARIES, Device, VERSION, library};
 use crate::change::text::lossy;
 use crate::model::storage;
 
@@ -39,16 +39,22 @@ nvidia-curand==10.4.0.35 --hash=sha256:1aee33a5da6e1db083fe2b90082def8915f30f324
 ";
 
 pub fn is_done(device: Device) -> Result<bool> {
-    let library = device.library()?;
-    let needs_libraries = device == Device::Cuda && std::env::var_os("GITMSG_RUNTIME").is_none();
-    Ok(library.is_file()
-        && (!needs_libraries || CUDA_LIBRARIES.iter().all(|name| library.with_file_name(name).is_file())))
+    // A runtime of the user's own may find CUDA's libraries elsewhere.
+    let is_own = std::env::var_os("GITMSG_RUNTIME").is_some();
+    let needed = if is_own { vec![device.library()?] } else { super::libraries(device)? };
+    Ok(needed.iter().all(|path| library::is_whole(path)))
+}
+
+/// Removes what a killed download left behind.
+pub fn tidy() -> Result<()> {
+    let folder = storage::data_dir()?;
+    if folder.is_dir() { storage::lock_and_sweep(&folder).map(drop) } else { Ok(()) }
 }
 
 pub fn download(device: Device) -> Result<()> {
     ensure!(
         std::env::var_os("GITMSG_RUNTIME").is_none(),
-        "GITMSG_RUNTIME names {}, which is not a file",
+        "GITMSG_RUNTIME names {}, which is not a whole library; correct or unset it",
         device.library()?.display()
     );
     let package = device.package();
@@ -57,10 +63,12 @@ pub fn download(device: Device) -> Result<()> {
             "there is no {package} wheel for this system; set GITMSG_RUNTIME to a libonnxruntime of your own"
         )
     })?;
-    let folder = device.folder()?;
-    // What is left of an earlier copy would keep the new one out.
-    let _ = fs::remove_dir_all(&folder);
-    storage::create_dir_with(&folder, |folder| {
+    let _lock = storage::lock_and_sweep(&storage::data_dir()?)?;
+    // Another gitmsg may have fetched it while this one waited for the lock.
+    if is_done(device)? {
+        return Ok(());
+    }
+    storage::replace_dir_with(&device.folder()?, |folder| {
         let scratch = tempfile::tempdir_in(folder)?;
         fs::write(
             scratch.path().join("requirements.txt"),
@@ -72,6 +80,10 @@ pub fn download(device: Device) -> Result<()> {
         let output = Command::new("python3")
             // Python imports from its working folder, which must not be the user's repository.
             .current_dir(&scratch)
+            .env("TMPDIR", scratch.path())
+            // The user's rules for installing Python packages do not apply, since this only unpacks one.
+            .env("PIP_REQUIRE_VIRTUALENV", "0")
+            .env("PIP_REQUIRE_VENV", "0")
             .args([
                 "-m",
                 "pip",
@@ -82,6 +94,8 @@ pub fn download(device: Device) -> Result<()> {
                 "--require-hashes",
                 "--only-binary=:all:",
                 "--no-user",
+                "--prefix=",
+                "--root=/",
             ])
             .args([
                 "--python-version",
