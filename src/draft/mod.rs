@@ -8,6 +8,7 @@ mod literal;
 mod rerank;
 mod search;
 pub mod stages;
+mod summary;
 mod title;
 mod token_mass;
 mod weights;
@@ -23,6 +24,7 @@ use constraints::Constraints;
 pub use context::{DraftContext, DraftOptions};
 use search::Outcome;
 pub use search::Search;
+pub use summary::Summary;
 pub use title::{PullRequestNotes, TitleContext};
 
 pub const MOST_DRAFTS: usize = 20;

@@ -1,4 +1,4 @@
-//! A pull request's title and summary.
+//! A pull request's title.
 
 use anyhow::Result;
 
@@ -7,8 +7,7 @@ use crate::change::text::printable;
 use crate::draft::DraftOptions;
 use crate::git::{Branch, Repo};
 use crate::message::pull_request::PullRequest;
-
-const COMMITS_LISTED: usize = 50;
+use crate::message::subject;
 
 /// What a user says about a pull request, beside its commits.
 #[derive(Default)]
@@ -21,7 +20,7 @@ pub struct PullRequestNotes<'a> {
 
 pub struct TitleContext {
     pub context: DraftContext,
-    /// The subject of the only commit, as its author wrote it.
+    /// The subject of the only commit that says something, as its author wrote it.
     pub lone: Option<String>,
 }
 
@@ -31,14 +30,10 @@ impl TitleContext {
         let request =
             PullRequest::new(remarks.description, &messages, remarks.issues, &repo.templates(&branch.fork))
                 .on(remarks.name);
-        let described: Vec<_> =
-            branch.commits.iter().filter(|commit| commit.description().is_some()).collect();
-        let lone = match (&branch.commits[..], &described[..]) {
-            ([commit], _) => Some(commit),
-            (_, [commit]) => Some(*commit),
-            _ => None,
-        };
-        let lone = lone.map(|commit| printable(&commit.subject)).filter(|subject| !subject.is_empty());
+        let subjects = branch.commits.iter().map(|commit| repo.written_subject(commit));
+        let mut subjects =
+            subjects.filter(|written| !subject::is_fixup(written) && !subject::says_nothing(written));
+        let lone = subjects.next().filter(|_| subjects.next().is_none()).map(|written| printable(&written));
         let context =
             DraftContext::new(branch.change, &repo.earlier(Some(branch.fork)), remarks.name, options);
         Self { context: context.titling(request), lone }
@@ -54,38 +49,5 @@ impl TitleContext {
         let mut drafts = drafter.draft(&self.context, count)?;
         drafts.retain(|draft| Some(&draft.subject) != lone.as_ref());
         Ok(lone.map(Draft::unscored).into_iter().chain(drafts).take(count).collect())
-    }
-
-    /// The commits as a Markdown list.
-    pub fn summary(&self) -> String {
-        let commits = self.context.request.as_ref().map_or(&[][..], |request| &request.commits);
-        let listed = commits.iter().take(COMMITS_LISTED).map(|subject| format!("- {}\n", escaped(subject)));
-        let more = commits.len().checked_sub(COMMITS_LISTED).filter(|&more| more > 0);
-        listed.chain(more.map(|more| format!("- and {more} more\n"))).collect()
-    }
-}
-
-/// A subject that Markdown shows as it was written. Its code spans stay code.
-fn escaped(subject: &str) -> String {
-    let has_spans = subject.matches('`').count().is_multiple_of(2) && !subject.contains("``");
-    let (mut text, mut is_code) = (String::new(), false);
-    for (at, c) in subject.char_indices() {
-        is_code ^= has_spans && c == '`';
-        let opens_block = subject[..at].bytes().all(|byte| byte.is_ascii_digit()) && "#+-.)".contains(c);
-        if !is_code && (opens_block || "\\*_[]<>&~".contains(c) || (c == '`' && !has_spans)) {
-            text.push('\\');
-        }
-        text.push(c);
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn markup_in_a_subject_stays_text() {
-        assert_eq!(escaped("# Drop <b> from `a_<b>` and *c"), r"\# Drop \<b\> from `a_<b>` and \*c");
     }
 }

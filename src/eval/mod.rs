@@ -12,6 +12,7 @@ pub mod titles;
 use serde::Serialize;
 
 use crate::change::{Change, split_path};
+use crate::message::subject;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,6 +28,26 @@ pub enum System {
 impl System {
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
+    }
+}
+
+/// The authors who are known to have gitmsg in a repository.
+pub enum Users {
+    /// The repository has the team's settings file.
+    Everyone,
+    /// Whoever runs the evaluation, by address.
+    Only(Option<String>),
+}
+
+impl Users {
+    /// Whether `reference` is a draft that its author took, which would then be scored against itself.
+    /// A commit keeps no trace of that, so a user's subject that equals the draft counts as one.
+    fn accepted(&self, author_email: &str, draft: &str, reference: &str) -> bool {
+        let is_user = match self {
+            Self::Everyone => true,
+            Self::Only(email) => email.as_ref().is_some_and(|email| email.eq_ignore_ascii_case(author_email)),
+        };
+        is_user && subject::clean(draft) == reference
     }
 }
 

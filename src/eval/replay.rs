@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::nngen::Index;
-use super::{System, template};
+use super::{System, Users, template};
 use crate::change::Change;
 use crate::change::text::names;
 use crate::draft::DraftOptions;
@@ -26,6 +26,8 @@ const POOL: usize = 1000;
 pub struct Row {
     pub repository: String,
     pub commit: String,
+    #[serde(skip)]
+    pub author_email: String,
     pub system: System,
     pub file_type: &'static str,
     pub lines: usize,
@@ -44,6 +46,18 @@ pub struct Replay<'a> {
 /// The commits that a person described, newest first.
 pub fn newest(repo: &Repo) -> impl Iterator<Item = Rc<Commit>> {
     repo.log(repo.head()).filter(|commit| commit.description().is_some())
+}
+
+/// Leaves out, for every system, the commits whose subject is a draft that its author accepted.
+/// Returns how many commits those were.
+pub fn drop_accepted(rows: &mut Vec<Row>, users: &Users) -> usize {
+    let accepted = rows.iter().filter(|row| {
+        row.system == System::Model
+            && row.drafts.iter().any(|draft| users.accepted(&row.author_email, draft, &row.reference))
+    });
+    let accepted: FxHashSet<String> = accepted.map(|row| row.commit.clone()).collect();
+    rows.retain(|row| !accepted.contains(&row.commit));
+    accepted.len()
 }
 
 impl Replay<'_> {
@@ -76,6 +90,7 @@ impl Replay<'_> {
                     rows.push(Row {
                         repository: repository.clone(),
                         commit: commit.id(),
+                        author_email: commit.author_email.clone(),
                         system,
                         file_type: lead.file_type().name(),
                         lines: context.change.lines(),
@@ -104,13 +119,12 @@ impl Neighbours {
     /// The subjects of the ancestors whose diffs are nearest.
     fn drafts(&mut self, replay: &Replay, commit: &Commit, change: &Change) -> Vec<String> {
         let Replay { repo, options, .. } = replay;
-        let described = repo
-            .log(repo.parent(commit, 0))
-            .filter_map(|earlier| Some((repo.as_past_commit(&earlier)?, earlier)));
+        let described =
+            repo.log(repo.parent(commit, 0)).filter_map(|earlier| Some((earlier.description()?, earlier)));
         let mut pool = Vec::new();
-        for (known, earlier) in described.take(POOL) {
+        for (subject, earlier) in described.take(POOL) {
             pool.push(*self.numbers.entry(earlier.id()).or_insert_with(|| {
-                self.subjects.push(known.subject.clone());
+                self.subjects.push(subject);
                 self.index.add(words(&repo.change(&earlier, &options.exclude).unwrap_or_default()))
             }));
         }

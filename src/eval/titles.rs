@@ -6,6 +6,7 @@ use anyhow::Result;
 use rust_stemmers::{Algorithm, Stemmer};
 use serde::Serialize;
 
+use super::Users;
 use super::metrics::rouge_n;
 use super::prtiger::Case;
 use super::report::{Tabular, percent};
@@ -24,6 +25,9 @@ const SEARCHED_PER_BRANCH: usize = 100;
 #[derive(Serialize)]
 pub struct Row {
     pub group: String,
+    /// Of the branch's last commit.
+    #[serde(skip)]
+    author_email: String,
     pub reference: String,
     pub titles: BTreeMap<String, String>,
 }
@@ -91,7 +95,8 @@ pub fn of_merges(
         let remarks = PullRequestNotes { description, issues: &[], name: name.as_deref() };
         let proposal = TitleContext::new(repo, branch, &remarks, options);
         let Some(sources) = &proposal.context.request else { continue };
-        let mut row = Row::new(&repo.name(), title, sources);
+        let mut row =
+            Row { author_email: head.author_email.clone(), ..Row::new(&repo.name(), title, sources) };
         if let Some(drafter) = &mut drafter {
             row.titles.insert(MODEL.to_owned(), subject::clean(&proposal.titles(drafter, 1)?[0].subject));
         }
@@ -102,6 +107,14 @@ pub fn of_merges(
         }
     }
     Ok(rows)
+}
+
+/// Leaves out the titles that are a draft which the author accepted. Returns how many those were.
+pub fn drop_accepted(rows: &mut Vec<Row>, users: &Users) -> usize {
+    let is_accepted = |row: &mut Row| {
+        row.titles.get(MODEL).is_some_and(|draft| users.accepted(&row.author_email, draft, &row.reference))
+    };
+    rows.extract_if(.., is_accepted).count()
 }
 
 impl Row {
@@ -115,7 +128,7 @@ impl Row {
         let first = sources.commits.first().map_or("", String::as_str);
         let titles =
             [("first commit", first), ("oracle", oracle)].map(|(name, title)| (name.into(), title.into()));
-        Self { group: group.to_owned(), reference, titles: titles.into() }
+        Self { group: group.to_owned(), author_email: String::new(), reference, titles: titles.into() }
     }
 }
 

@@ -96,22 +96,63 @@ fn staged_by_git(git: &Repository, parent: Option<Oid>) -> Result<Vec<Entry>> {
     entries.collect()
 }
 
-/// The first `limit` files that differ between two commits.
-pub fn between(git: &Repository, old: Option<Oid>, new: Oid, limit: usize) -> Result<Vec<Entry>> {
-    let tree = |id: Oid| git.find_commit(id)?.tree();
-    let mut entries = Vec::new();
-    compare(git, b"", [old.map(tree).transpose()?, Some(tree(new)?)], limit, &mut entries)?;
-    Ok(entries)
+/// The files that differ between two commits.
+pub fn between(git: &Repository, old: Option<Oid>, new: Oid) -> Result<Vec<Entry>> {
+    Ok(Comparison::of(git, old, new, Limits { files: usize::MAX, folder_bytes: None })?.found)
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub files: usize,
+    /// A folder whose tree is larger is not opened. Its own path, ending in `/`, stands for its files.
+    pub folder_bytes: Option<usize>,
 }
 
 /// libgit2's tree diff visits every file of both trees; this skips the subtrees that are equal.
-fn compare(
-    git: &Repository,
-    folder: &[u8],
-    trees: [Option<Tree>; 2],
-    limit: usize,
-    found: &mut Vec<Entry>,
-) -> Result<()> {
+pub struct Comparison<'a> {
+    git: &'a Repository,
+    limits: Limits,
+    pub found: Vec<Entry>,
+    /// How many entries the opened folders had, which is what the comparison cost.
+    pub visited: usize,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn of(git: &'a Repository, old: Option<Oid>, new: Oid, limits: Limits) -> Result<Self> {
+        let tree = |id: Oid| git.find_commit(id).map(|commit| commit.tree_id());
+        let mut comparison = Self { git, limits, found: Vec::new(), visited: 0 };
+        comparison.compare(b"", [old.map(tree).transpose()?, Some(tree(new)?)])?;
+        Ok(comparison)
+    }
+
+    fn compare(&mut self, folder: &[u8], ids: [Option<Oid>; 2]) -> Result<()> {
+        if let Some(most) = self.limits.folder_bytes {
+            let odb = self.git.odb()?;
+            if ids.iter().flatten().any(|&id| odb.read_header(id).is_ok_and(|(size, _)| size > most)) {
+                self.found.extend((!folder.is_empty()).then(|| Entry::new(folder, None, None)));
+                return Ok(());
+            }
+        }
+        let [old, new] = ids.map(|id| id.map(|id| self.git.find_tree(id)).transpose());
+        let trees = [old?, new?];
+        self.visited += trees.iter().flatten().map(Tree::len).sum::<usize>();
+        for ((name, is_tree), [old, new]) in differing(&trees) {
+            if self.found.len() >= self.limits.files {
+                break;
+            }
+            let path = [folder, &name].concat();
+            if is_tree {
+                self.compare(&[&path[..], b"/"].concat(), [old, new].map(|side| Some(side?.id)))?;
+            } else {
+                self.found.push(Entry::new(&path, old, new));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The sides of the entries that differ, by their name and whether they are a folder.
+fn differing(trees: &[Option<Tree>; 2]) -> BTreeMap<(Vec<u8>, bool), [Option<Side>; 2]> {
     let mut differing: BTreeMap<(Vec<u8>, bool), [Option<Side>; 2]> = BTreeMap::new();
     let mut cursors = trees.each_ref().map(|tree| tree.iter().flat_map(Tree::iter).peekable());
     loop {
@@ -137,17 +178,5 @@ fn compare(
                 Side::present(entry.id(), mode);
         }
     }
-    for ((name, is_tree), [old, new]) in differing {
-        if found.len() >= limit {
-            break;
-        }
-        let path = [folder, &name].concat();
-        if is_tree {
-            let open = |side: Option<Side>| side.map(|side| git.find_tree(side.id)).transpose();
-            compare(git, &[&path[..], b"/"].concat(), [open(old)?, open(new)?], limit, found)?;
-        } else {
-            found.push(Entry::new(&path, old, new));
-        }
-    }
-    Ok(())
+    differing
 }

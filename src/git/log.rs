@@ -7,7 +7,8 @@ use std::rc::Rc;
 use git2::Oid;
 use rustc_hash::FxHashSet;
 
-use super::{Repo, entries};
+use super::Repo;
+use super::entries::{Comparison, Limits};
 use crate::change::secret;
 use crate::change::text::{cut, lossy, regex};
 use crate::message::history::PastCommit;
@@ -18,6 +19,11 @@ const WINDOW: usize = 300;
 /// How many commits are passed in search of those.
 const SEARCHED: usize = 1500;
 const PATHS_PER_COMMIT: usize = 24;
+/// Each commit in a huge folder has its own copy of that folder's listing. Once a walk has visited
+/// this many entries, it names large folders without opening them.
+const ENTRIES_VISITED: usize = 500_000;
+/// About 800 files.
+const LARGE_FOLDER_BYTES: usize = 32 << 10;
 
 pub struct Commit {
     pub(super) id: Oid,
@@ -26,7 +32,16 @@ pub struct Commit {
     /// The first line, as written but for secrets.
     pub subject: String,
     pub is_by_bot: bool,
-    earlier: OnceCell<Option<Rc<PastCommit>>>,
+    pub author_email: String,
+    full_reading: OnceCell<Option<Reading>>,
+    quick_reading: OnceCell<Option<Reading>>,
+}
+
+/// A commit as later ones see it, and what it cost to find its paths.
+#[derive(Clone)]
+struct Reading {
+    past: Rc<PastCommit>,
+    visited: usize,
 }
 
 impl Commit {
@@ -82,7 +97,9 @@ impl Repo {
             parents: found.parent_ids().collect(),
             subject: secret::redact(cut(&lossy(found.summary_bytes().unwrap_or_default()), 200), "", true),
             is_by_bot: subject::is_bot(&lossy(author.name_bytes()), &lossy(author.email_bytes())),
-            earlier: OnceCell::new(),
+            author_email: lossy(author.email_bytes()),
+            full_reading: OnceCell::new(),
+            quick_reading: OnceCell::new(),
         });
         self.commits.borrow_mut().insert(id, commit.clone());
         Some(commit)
@@ -90,6 +107,12 @@ impl Repo {
 
     pub fn parent(&self, commit: &Commit, index: usize) -> Option<Rc<Commit>> {
         self.commit(*commit.parents.get(index)?)
+    }
+
+    /// The whole subject, to show to the user. The model reads only `Commit::subject`.
+    pub fn written_subject(&self, commit: &Commit) -> String {
+        let found = self.git.find_commit(commit.id).ok();
+        found.and_then(|found| found.summary_bytes().map(lossy)).unwrap_or_default()
     }
 
     /// The message below the subject.
@@ -136,28 +159,32 @@ impl Repo {
         (commits.len() <= limit).then_some(commits)
     }
 
-    /// A commit as later ones see it, if it has a description.
-    pub fn as_past_commit(&self, commit: &Commit) -> Option<Rc<PastCommit>> {
-        let read = || {
-            let subject = commit.description()?;
-            let entries =
-                entries::between(&self.git, commit.parents.first().copied(), commit.id, PATHS_PER_COMMIT)
-                    .unwrap_or_default();
-            Some(Rc::new(PastCommit::new(
-                commit.subject.clone(),
-                subject,
-                entries.iter().map(|entry| entry.path.as_str()),
-            )))
-        };
-        commit.earlier.get_or_init(read).clone()
-    }
-
     /// What a commit on top of `parent` can learn from, newest first.
     pub fn earlier(&self, parent: Option<Rc<Commit>>) -> Vec<Rc<PastCommit>> {
-        self.log(parent)
-            .take(SEARCHED)
-            .filter_map(|commit| self.as_past_commit(&commit))
-            .take(WINDOW)
-            .collect()
+        let mut visited = 0;
+        let read = |commit: Rc<Commit>| {
+            let reading = self.read_past(&commit, visited < ENTRIES_VISITED)?;
+            visited += reading.visited;
+            Some(reading.past)
+        };
+        self.log(parent).take(SEARCHED).filter_map(read).take(WINDOW).collect()
+    }
+
+    /// `None` for a commit without a description.
+    fn read_past(&self, commit: &Commit, opens_large_folders: bool) -> Option<Reading> {
+        let (known, folder_bytes) = match opens_large_folders {
+            true => (&commit.full_reading, None),
+            false => (&commit.quick_reading, Some(LARGE_FOLDER_BYTES)),
+        };
+        let read = || {
+            let subject = commit.description()?;
+            let limits = Limits { files: PATHS_PER_COMMIT, folder_bytes };
+            let comparison =
+                Comparison::of(&self.git, commit.parents.first().copied(), commit.id, limits).ok();
+            let paths = comparison.iter().flat_map(|done| &done.found).map(|entry| entry.path.as_str());
+            let past = Rc::new(PastCommit::new(commit.subject.clone(), subject, paths));
+            Some(Reading { past, visited: comparison.map_or(0, |done| done.visited) })
+        };
+        known.get_or_init(read).clone()
     }
 }

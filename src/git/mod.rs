@@ -6,19 +6,21 @@ mod definition;
 mod entries;
 mod log;
 pub mod patch;
+mod pathspec;
 mod pending;
 mod renames;
 mod written;
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 use std::sync::Once;
 
-use anyhow::{Context, Result, anyhow, bail};
-use git2::{AttrCheckFlags, AttrValue, ObjectType, Oid, Pathspec, PathspecFlags, Repository};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use git2::{AttrCheckFlags, AttrValue, ObjectType, Oid, Repository};
 use rustc_hash::FxHashMap;
 
 use crate::change::Change;
@@ -26,11 +28,14 @@ use crate::change::text::lossy;
 pub use branch::Branch;
 use content::Source;
 pub use log::Commit;
+pub use pathspec::Excludes;
 pub use pending::{Selection, local_variables};
 pub use written::{Prepared, Written};
 
 pub struct Repo {
     git: Repository,
+    /// The folder that it was opened from, unless it is the repository of the environment.
+    place: Option<PathBuf>,
     /// Replaying history walks the same commits again and again.
     commits: RefCell<FxHashMap<Oid, Rc<Commit>>>,
 }
@@ -38,23 +43,45 @@ pub struct Repo {
 impl Repo {
     /// The repository that git would use here, with the temporary index of `git commit -a`.
     pub fn from_env() -> Result<Self> {
-        Self::new(Repository::open_from_env()).context("cannot open a git repository here")
+        Self::new(None, |_| Repository::open_from_env()).context("cannot open a git repository here")
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        Self::new(Repository::discover(path))
+        Self::new(Some(path), |git_dir| Repository::open(git_dir))
             .with_context(|| format!("cannot open {} as a git repository", path.display()))
     }
 
-    fn new(opened: Result<Repository, git2::Error>) -> Result<Self> {
+    /// Git decides whether a repository can be trusted, because libgit2 reads `safe.directory` in
+    /// fewer places and forms. `open` gets the git folder that git accepted.
+    fn new(
+        place: Option<&Path>,
+        open: impl FnOnce(&Path) -> Result<Repository, git2::Error>,
+    ) -> Result<Self> {
         static TUNE: Once = Once::new();
-        // SAFETY: these set plain integers in libgit2, once, before any object is read.
+        // SAFETY: these set plain integers in libgit2, once, before any repository is opened.
         TUNE.call_once(|| unsafe {
+            let _ = git2::opts::set_verify_owner_validation(false);
             git2::opts::strict_hash_verification(false);
             // Neighbouring commits share trees, and by default only trees under 4 KiB are cached.
-            let _ = git2::opts::set_cache_object_limit(ObjectType::Tree, 1 << 20);
+            let _ = git2::opts::set_cache_object_limit(ObjectType::Tree, 4 << 20);
+            let _ = git2::opts::set_cache_max_size(32 << 20);
         });
-        Ok(Self { git: opened.map_err(|error| anyhow!("{}", error.message()))?, commits: RefCell::default() })
+        let printed = output(git_in(place).args(["rev-parse", "--absolute-git-dir"]))?;
+        let accepted = Path::new(OsStr::from_bytes(printed.strip_suffix(b"\n").unwrap_or(&printed)));
+        let git = open(accepted).map_err(|error| anyhow!("{}", error.message()))?;
+        ensure!(
+            git.path().canonicalize()? == accepted.canonicalize()?,
+            "git uses {}, but libgit2 found {}; set GIT_DIR to the one you mean",
+            accepted.display(),
+            git.path().display()
+        );
+        Ok(Self { git, place: place.map(Path::to_owned), commits: RefCell::default() })
+    }
+
+    /// The address that a commit made here would have as its author's.
+    pub fn user_email(&self) -> Option<String> {
+        let identity = lossy(&self.run(&["var", "GIT_AUTHOR_IDENT"]).ok()?);
+        Some(identity.split_once('<')?.1.split_once('>')?.0.to_owned())
     }
 
     /// The work tree, or the git folder of a bare repository.
@@ -112,15 +139,16 @@ impl Repo {
     }
 
     fn read(&self, entries: Vec<entries::Entry>, exclude: &[String]) -> Result<Change> {
-        let is_excluded = matcher(exclude)?;
+        let excludes = Excludes::parse(exclude)?;
+        // A bare clone has its attributes only in HEAD. git2 lacks a name for libgit2's flag that reads them.
+        let include_head = AttrCheckFlags::from_bits_retain(if self.git.is_bare() { 1 << 3 } else { 0 });
+        let places = AttrCheckFlags::INDEX_THEN_FILE | include_head;
         let is_generated = |path: &str| {
             let attribute = |name: &str| {
-                AttrValue::from_string(
-                    self.git.get_attr(Path::new(path), name, AttrCheckFlags::INDEX_THEN_FILE).ok().flatten(),
-                )
+                AttrValue::from_string(self.git.get_attr(Path::new(path), name, places).ok().flatten())
             };
             let is_set = |name: &str| matches!(attribute(name), AttrValue::True | AttrValue::String("true"));
-            is_excluded(path)
+            excludes.contains(path)
                 || is_set("linguist-generated")
                 || is_set("linguist-vendored")
                 || attribute("diff") == AttrValue::False
@@ -130,29 +158,28 @@ impl Repo {
 
     /// What a commit changed, against its first parent. Files that match `exclude` count as generated.
     pub fn change(&self, commit: &Commit, exclude: &[String]) -> Result<Change> {
-        let entries = entries::between(&self.git, commit.parents.first().copied(), commit.id, usize::MAX)
+        let entries = entries::between(&self.git, commit.parents.first().copied(), commit.id)
             .with_context(|| format!("cannot read commit {}", commit.id()))?;
         self.read(entries, exclude)
     }
 
     /// Runs git in this repository, whichever one the current folder is in.
     pub fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        output(Command::new("git").env("GIT_DIR", self.git_dir()).args(arguments))
+        output(git_in(self.place.as_deref()).args(arguments))
     }
-}
-
-/// Tells whether a path is among those that the settings exclude.
-fn matcher(exclude: &[String]) -> Result<impl Fn(&str) -> bool> {
-    let pathspec = Pathspec::new(exclude).context("gitmsg.exclude is not a valid pathspec")?;
-    // An empty pathspec would match every path.
-    Ok(move |path: &str| {
-        !exclude.is_empty() && pathspec.matches_path(Path::new(path), PathspecFlags::DEFAULT)
-    })
 }
 
 /// Runs git itself, for the few things that libgit2 does not read. Exit code 1 means "none found".
 pub fn run<S: AsRef<OsStr>>(arguments: &[S]) -> Result<Vec<u8>> {
-    output(Command::new("git").args(arguments))
+    output(git_in(None).args(arguments))
+}
+
+fn git_in(place: Option<&Path>) -> Command {
+    let mut git = Command::new("git");
+    if let Some(place) = place {
+        git.arg("-C").arg(place).env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
+    }
+    git
 }
 
 fn output(git: &mut Command) -> Result<Vec<u8>> {

@@ -81,7 +81,9 @@ fn prose(text: &str, template: &FxHashSet<&str>) -> String {
         r"(?i)^(?:(?:[-*+]|\d+\.)? ?\[[ x]?\]|#+ |\w+(?:-\w+)+: |(?:cc|r\?) |\(cherry picked |\w+=\S+$",
         r"|(?:bug|cc|closes|fixes|refs?|resolves|reviewers|see also):? *(?:\S*\d+\W*)*$)"
     ));
-    let shown = lossy(&hidden.replace_all(cut(text, READ_BYTES).as_bytes(), b""));
+    // Markdown also ends a line at a lone carriage return.
+    let text = cut(text, READ_BYTES).replace("\r\n", "\n").replace('\r', "\n");
+    let shown = lossy(&hidden.replace_all(text.as_bytes(), b""));
     let (mut words, mut above) = (String::new(), "");
     for line in lines(&shown) {
         if line.contains(char::is_alphabetic)

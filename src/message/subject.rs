@@ -4,10 +4,6 @@ use crate::change::text::{is_unprintable, lossy, regex};
 
 /// A subject without its emoji, tickets and issue numbers, which the model does not write.
 pub fn clean(subject: &str) -> String {
-    let leading = regex!(concat!(
-        r"^(?:\[(?:[A-Z][A-Z0-9]+-|(?i:fix(?:es)? )?#)\d+\]:?\s*|(?:[A-Z][A-Z0-9]+-\d\d+|#\d+",
-        r"|(?i:issue|fix(?:es|ed)?) #\d+)(?:[:.,]| -+)?\s+|[A-Z][A-Z0-9]+-\d:\s+)+"
-    ));
     let trailing = regex!(concat!(
         r"(?i)(?:[\s,.;-]*[(\[](?:(?:fix(?:es)?|closes?|resolves|refs?|issue|pr):? )?(?:(?:#",
         r"|gh-)\d+[, ]*)+[)\]]|[\s,.;-]+(?:(?:fix(?:es)?|closes?|resolves|refs?|see|for",
@@ -16,11 +12,26 @@ pub fn clean(subject: &str) -> String {
     let spaced =
         subject.split(|c: char| c.is_whitespace() || is_unprintable(c)).filter(|word| !word.is_empty());
     let spaced = take_emoji(&spaced.collect::<Vec<_>>().join(" ")).1;
-    let bare = lossy(&trailing.replace(&leading.replace(spaced.as_bytes(), b""), b""));
+    let bare = lossy(&trailing.replace(without_leading_tickets(&spaced).as_bytes(), b""));
     // An emoji may also have stood behind a ticket.
     let bare = take_emoji(&bare).1;
     let (prefix, sentence) = split_prefix(&bare);
-    format!("{prefix}{}", lossy(&leading.replace(sentence.as_bytes(), b""))).trim().to_owned()
+    format!("{prefix}{}", without_leading_tickets(sentence)).trim().to_owned()
+}
+
+fn without_leading_tickets(mut text: &str) -> &str {
+    let ticket = regex!(concat!(
+        r"^(?:\[(?:[A-Z][A-Z0-9]+-|(?i:fix(?:es)? )?#)\d+\]:?\s*|(?:[A-Z][A-Z0-9]+-\d\d+|#\d+",
+        r"|(?i:issue|fix(?:es|ed)?) #\d+)(?:[:.,]| -+)?\s+|[A-Z][A-Z0-9]+-\d:\s+)"
+    ));
+    // Standards and algorithms are spelt like tickets, and are part of the sentence.
+    const STANDARDS: [&str; 12] =
+        ["AES", "CRC", "CWE", "ECMA", "FIPS", "IEEE", "ISO", "PEP", "RFC", "RSA", "SHA", "UTF"];
+    let is_standard = |text: &str| text.split_once('-').is_some_and(|(name, _)| STANDARDS.contains(&name));
+    while let Some(found) = ticket.find(text.as_bytes()).filter(|_| !is_standard(text)) {
+        text = &text[found.end()..];
+    }
+    text
 }
 
 /// The first emoji of a subject, as a character or as a code such as `:bug:`.
@@ -69,34 +80,42 @@ pub fn is_noise(subject: &str) -> bool {
         r#"|merged? \S+ into|(?:auto|rollup) merge|revert\b|reapply\b|fixup!|squash!|amend!"#,
         r#"|\[maven-release-plugin\]|automated |no public description|internal change)"#
     ));
-    let empty = regex!(concat!(
-        r"(?i)^(?:wip\b.*|(?:(?:more|minor|small|some|few|a|another|misc|various|quick|final",
-        r"|address(?:ed|ing)?|apply|code|review|pr|from|suggestions?|feedback|comments|changes?",
-        r"|fix(?:es|ed|up)?|updates?|updated|tweaks?|stuff|nits?|oops|tmp|temp|polish(?:ing)?",
-        r"|clean ?ups?|try|again|it|progress|work)\b\W*)*)$"
-    ));
-    let talk = split_prefix(subject).1;
-    mechanical.is_match(subject.as_bytes())
-        || !talk.contains(char::is_alphanumeric)
-        || empty.is_match(talk.as_bytes())
+    let is_unfinished = regex!(r"(?i)^wip\b").is_match(split_prefix(subject).1.as_bytes());
+    mechanical.is_match(subject.as_bytes()) || is_unfinished || says_nothing(subject)
 }
 
+/// Whether a subject has only words such as "wip" or "address review comments".
+pub fn says_nothing(subject: &str) -> bool {
+    let filler = regex!(concat!(
+        r"(?i)^(?:(?:wip(?: ?\d+)?|more|minor|small|some|few|a|another|misc|various|quick|final",
+        r"|address(?:ed|ing)?|apply|code|review|pr|from|suggestions?|feedback|comments|changes?",
+        r"|fix(?:es|ed|up)?|updates?|updated|tweaks?|stuff|nits?|oops|tmp|temp|polish(?:ing)?",
+        r"|clean ?ups?|try|again|it|progress|work)\b[[:punct:]\s]*)*$"
+    ));
+    let talk = split_prefix(subject).1;
+    !talk.contains(char::is_alphanumeric) || filler.is_match(talk.as_bytes())
+}
+
+/// Whether `git rebase --autosquash` would fold this commit into another.
+pub fn is_fixup(subject: &str) -> bool {
+    ["fixup! ", "squash! ", "amend! "].iter().any(|mark| subject.starts_with(mark))
+}
+
+/// Whether an author is a program. People have names such as Jenkins, and work at firms with
+/// "automation" in the address, so a word counts only where it makes up the account's own name.
 pub fn is_bot(name: &str, email: &str) -> bool {
-    let who = format!("{name} {email}").to_ascii_lowercase();
-    [
-        "[bot]",
-        "dependabot",
-        "renovate",
-        "greenkeeper",
-        "github-actions",
-        "jenkins",
-        "buildmaster",
-        "automation",
-        "releasebot",
-    ]
-    .iter()
-    .any(|sign| who.contains(sign))
-        || who.split(|c: char| !c.is_alphanumeric()).any(|word| word == "bot" || word == "robot")
+    let program = regex!(concat!(
+        r"(?i)\[bot\]|dependabot|greenkeeper|github.actions|^renovate\b|buildmaster|releasebot",
+        r"|(?:\b|_)(?:ro)?bot\W*$"
+    ));
+    let service = regex!(concat!(
+        r"(?i)^(?:(?:ci|build|release|the)[\W_]*)*jenkins(?:[\W_]*(?:ci|x|build\w*|server|user|agent|job|admin|\d+))*$",
+        r"|(?:\b|_)automation$"
+    ));
+    let mailbox = email.split('@').next().unwrap_or_default();
+    program.is_match(name.as_bytes())
+        || program.is_match(mailbox.as_bytes())
+        || service.is_match(name.as_bytes())
 }
 
 #[cfg(test)]
@@ -118,7 +137,10 @@ mod tests {
         ] {
             assert_eq!(clean(subject), "Close the ledger");
         }
-        assert_eq!(clean("UTF-8 names sort last"), "UTF-8 names sort last");
+        for subject in ["UTF-8 names sort last", "SHA-256 replaces MD5", "fix: ISO-8601 dates parse"] {
+            assert_eq!(clean(subject), subject);
+            assert_eq!(clean(&format!("PAY-12 {subject}")), subject);
+        }
     }
 
     #[test]

@@ -12,7 +12,8 @@ fn a_replay_drafts_what_the_hook_would_have_and_sees_no_future() {
     sandbox.ok("git commit -qm 'Update ledger.py (#7)'");
     sandbox.commit("ledger.py", LEDGER, "Drop the mean");
 
-    let lines: Value = serde_json::from_str(&sandbox.ok("gitmsg eval --json --out ../rows")).unwrap();
+    let lines: Value =
+        serde_json::from_str(&sandbox.ok("GIT_AUTHOR_EMAIL=other gitmsg eval --json --out ../rows")).unwrap();
     let rows: Vec<Value> =
         sandbox.ok("cat ../rows").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let drafts = |system: &str| {
@@ -71,5 +72,64 @@ fn titles_are_scored_from_prtiger_rows_and_from_merges() {
     sandbox.commit("roof.py", "red roof\n", "Paint the roof");
     let title = sandbox.ok("gitmsg pr");
     sandbox.ok(&format!("git checkout -q main && git merge -q --no-ff side -m 'Merge pull request #3 from a/side' -m '{title}'"));
-    assert_eq!(rouge_l("gitmsg eval --titles --json", "model"), 100.0);
+    assert_eq!(rouge_l("GIT_AUTHOR_EMAIL=other gitmsg eval --titles --json", "model"), 100.0);
+    assert!(sandbox.fails("gitmsg eval --titles").contains("1 left out as accepted drafts"));
+}
+
+fn rows(sandbox: &Sandbox, command: &str) -> Vec<Value> {
+    let lines = sandbox.ok(&format!("{command} --out ~/rows >&2 && cat ~/rows"));
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn an_accepted_draft_is_not_scored_against_itself() {
+    let sandbox = Sandbox::new();
+    sandbox.commit("ledger.py", LEDGER, "Begin our bookkeeping");
+    sandbox.stage("ledger.py", LEDGER_WITH_MEAN);
+    sandbox.ok("git commit -qm \"$(gitmsg suggest --print)\"");
+    let references =
+        |command: &str| Vec::from_iter(rows(&sandbox, command).iter().map(|row| row["reference"].clone()));
+    assert_eq!(references("gitmsg eval"), ["Begin our bookkeeping"; 3]);
+    // Someone else has used gitmsg only if the team does.
+    assert_eq!(references("GIT_AUTHOR_EMAIL=other gitmsg eval").len(), 6);
+    assert_eq!(references("touch .gitmsg.toml && GIT_AUTHOR_EMAIL=other gitmsg eval").len(), 3);
+}
+
+#[test]
+fn each_repository_is_replayed_with_its_own_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.commit("ledger.py", LEDGER, "Begin our bookkeeping");
+    sandbox.ok("git clone -q . ../tracked && echo 'exclude = [\"*.py\"]' > ../tracked/.gitmsg.toml");
+    sandbox.ok("git clone -q . ../local && git -C ../local config gitmsg.exclude ledger.py");
+    sandbox.ok("git clone -q . ../plain && git config gitmsg.style broken");
+    sandbox.commit(".gitattributes", "*.py linguist-generated\n", "wip");
+    sandbox.ok("git clone -q . ../marked && git clone -q --bare . ../bare");
+    let rows = rows(&sandbox, "gitmsg eval --system template ../tracked ../local ../plain ../marked ../bare");
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row["lines"].clone())), [0, 0, 2, 0, 0]);
+}
+
+#[test]
+fn people_are_told_from_bots() {
+    let people = [
+        "Sam Jenkins <jenkins@example.com>",
+        "Jenkins Okafor <jo@example.com>",
+        "Ada Lee <ada@automation.example.com>",
+        "Kim Abbot <kim.automation@robot.example.com>",
+    ];
+    let bots = [
+        "Jenkins <ci@example.com>",
+        "jenkins-ci <ci@example.com>",
+        "Acme Automation <it@example.com>",
+        "helper[bot] <1+helper@example.com>",
+        "Renovate Bot <x@example.com>",
+        "Prow <k8s-ci-robot@example.com>",
+    ];
+    let sandbox = Sandbox::new();
+    for (at, author) in people.iter().chain(&bots).enumerate() {
+        sandbox
+            .ok(&format!("echo {at} > a && git add a && git commit -qm 'Count to {at}' --author '{author}'"));
+    }
+    let rows = rows(&sandbox, "gitmsg eval --system template");
+    let references = Vec::from_iter(rows.iter().map(|row| row["reference"].clone()));
+    assert_eq!(references, ["Count to 3", "Count to 2", "Count to 1", "Count to 0"]);
 }

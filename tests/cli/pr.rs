@@ -84,3 +84,78 @@ fn no_commits_and_an_unknown_base_are_named() {
     assert!(sandbox.fails("gitmsg pr nowhere").contains("no branch or commit nowhere"));
     assert!(sandbox.fails("git branch -m trunk && gitmsg pr").contains("name the base"));
 }
+
+#[test]
+fn a_users_own_subjects_are_shown_whole() {
+    let long = format!("Keep {}rows", "long ".repeat(60));
+    let subjects = [
+        "Add basic auth support",
+        "SHA-256 replaces MD5",
+        "[PAY-12] Say that the password is required (#7)",
+        "WIP on the export",
+        "Automated backups run nightly",
+        &long,
+    ];
+    for subject in subjects {
+        assert_eq!(branched(&[subject]).ok("GITMSG_RUNTIME=/missing gitmsg pr"), format!("{subject}\n"));
+    }
+    let body = branched(&subjects).ok("GITMSG_RUNTIME=/missing gitmsg pr --body").replace('\\', "");
+    assert_eq!(body, subjects.map(|subject| format!("- {subject}\n")).concat());
+}
+
+#[test]
+fn the_model_reads_subjects_without_their_secrets() {
+    let sandbox = branched(&["Log in with password=hunter2", "Try password=hunter2 again"]);
+    assert!(!sandbox.ok("gitmsg pr --print -n 10").contains("hunter"));
+}
+
+#[test]
+fn a_revert_is_listed_unless_it_cancels_a_commit_of_the_branch() {
+    let sandbox = branched(&["Add the ledger"]);
+    sandbox.commit("sums.py", LEDGER, "Add sums");
+    sandbox.ok("git revert --no-edit HEAD");
+    assert_eq!(sandbox.ok("gitmsg pr --body && gitmsg pr"), "- Add the ledger\nAdd the ledger\n");
+    sandbox.ok("GIT_COMMITTER_NAME=Other git rebase -q --force-rebase main");
+    assert_eq!(sandbox.ok("gitmsg pr --body"), "- Add the ledger\n");
+    sandbox.ok("git revert --no-edit HEAD && git commit -q --allow-empty -m 'Add the template'");
+    assert_eq!(
+        sandbox.ok("git revert --no-edit main >&2 && gitmsg pr --body"),
+        "- Add the ledger\n- Add sums\n- Add the template\n- Revert \"Add the template\"\n"
+    );
+}
+
+#[test]
+fn drafts_stand_in_for_subjects_that_say_nothing() {
+    let sandbox = branched(&[]);
+    sandbox.stage("ledger.py", LEDGER);
+    let first = sandbox.draft();
+    assert_eq!(sandbox.ok("git commit -qm wip && gitmsg pr"), format!("{first}\n"));
+    let second = sandbox.ok("git mv ledger.py books.py && gitmsg suggest --print && git commit -qm 'wip 2'");
+    assert_eq!(sandbox.ok("gitmsg pr --body").replace('\\', ""), format!("- {first}\n- {second}"));
+}
+
+#[test]
+fn a_fork_is_compared_with_upstream() {
+    let sandbox = branched(&["Add the ledger"]);
+    sandbox.ok("git branch -m trunk && git clone -q --bare . ../fork && git clone -q ../fork ../clone");
+    sandbox.commit("sums.py", LEDGER, "Add sums");
+    let body = |commands: &str| sandbox.ok(&format!("cd ../clone && {commands} && gitmsg pr --body"));
+    let work = "git checkout -qb mine upstream/trunk && git commit -q --allow-empty -m 'Sort rows'";
+    assert_eq!(
+        body(&format!("git remote add upstream ../repo && git fetch -q upstream && {work}")),
+        "- Sort rows\n"
+    );
+    assert_eq!(body("git config remote.origin.gh-resolved base"), "- Add sums\n- Sort rows\n");
+}
+
+#[test]
+fn a_description_reads_the_same_however_it_was_saved() {
+    let sandbox = branched(&["Add a writer", "Test the writer"]);
+    sandbox.ok("printf '## Why\\nAccountants need a CSV export.\\n' > ../notes");
+    let titles =
+        |save: &str| sandbox.ok(&format!("({save}) < ../notes | gitmsg pr --json --description-file -"));
+    let expected = titles("cat");
+    for save in ["tr '\\n' '\\r'", "printf '\\377\\376'; iconv -f UTF-8 -t UTF-16LE"] {
+        assert_eq!(titles(save), expected, "{save}");
+    }
+}

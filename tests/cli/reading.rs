@@ -1,4 +1,4 @@
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, text};
 use crate::{LEDGER, LEDGER_WITH_MEAN, hooked};
 
 fn explained(sandbox: &Sandbox) -> String {
@@ -123,4 +123,50 @@ fn thousands_of_renames_are_paired() {
     let sandbox = hooked();
     sandbox.ok("mkdir old && for n in $(seq 5000); do echo $n > old/$n; done && git add . && git commit -qm 'Add rows' && git mv old new");
     assert_eq!(sandbox.draft(), "Move files");
+}
+
+#[test]
+fn a_repository_is_trusted_exactly_when_git_trusts_it() {
+    let sandbox = hooked();
+    // Only root can give a folder away. For other users, git's own switch stands in.
+    sandbox.run("chown -R 12345 .");
+    let variables = "export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0";
+    let mut answers = Vec::new();
+    for setting in [
+        "true".to_owned(),
+        format!("{variables}='*'"),
+        "git config --global safe.directory '~/repo'".to_owned(),
+        format!("git config --global safe.directory '*' && {variables}="),
+    ] {
+        let run = |command: &str| {
+            sandbox.run(&format!("export GIT_TEST_ASSUME_DIFFERENT_OWNER=1 && {setting} && {command}"))
+        };
+        let is_trusted = run("git status").status.success();
+        for command in ["gitmsg explain", "cd .. && gitmsg eval repo --system template"] {
+            let output = run(command);
+            assert_eq!(output.status.success(), is_trusted, "{setting}: {output:?}");
+            assert!(is_trusted || text(&output.stderr).contains("safe.directory"), "{output:?}");
+        }
+        answers.push(is_trusted);
+    }
+    assert!(answers.contains(&true) && answers.contains(&false));
+}
+
+#[test]
+fn the_history_of_a_huge_folder_is_read_in_full_only_while_that_is_cheap() {
+    let sandbox = Sandbox::new();
+    let mut stream = String::from("blob\nmark :1\ndata 0\n");
+    for round in 0..40 {
+        stream += &format!("commit refs/heads/main\ncommitter A <a@example.com> {round} +0000\n");
+        stream += &format!("data <<END\nAdd batch {round}\nEND\n");
+        for file in 0..if round == 0 { 10_000 } else { 1 } {
+            stream += &format!("M 644 :1 rows/{round}-{file:05}.txt\n");
+        }
+    }
+    std::fs::write(sandbox.home.path().join("stream"), stream).unwrap();
+    sandbox.ok("git fast-import --quiet < ../stream");
+    let repo = gitmsg::git::Repo::open(&sandbox.repo).unwrap();
+    let earlier = repo.earlier(repo.head());
+    assert_eq!(earlier.len(), 40);
+    assert_eq!([&earlier[0].paths, &earlier[38].paths], [&["rows/39-00000.txt"], &["rows/"]]);
 }

@@ -73,7 +73,7 @@ fn wrong_settings_are_named_with_their_file_and_tracked_ones_load_nothing() {
     let sandbox = hooked();
     let said = sandbox.ok("printf 'model = \"/missing\"\\nstile = 1\\n' > .gitmsg.toml && git config gitmsg.color 1 && gitmsg suggest 2>&1");
     for part in
-        ["model in .gitmsg.toml is ignored", "stile in .gitmsg.toml", "repo/.git/config is ignored", "mean"]
+        ["model in .gitmsg.toml is ignored", "stile in .gitmsg.toml", "gitmsg.color in .git/config", "mean"]
     {
         assert!(said.contains(part), "{said}");
     }

@@ -89,17 +89,9 @@ impl Report {
         }
         for key in &KEYS {
             let entry = config.entry(key.name);
-            let values = if key.name == "exclude" {
-                &entry.values
-            } else {
-                &entry.values[entry.values.len().saturating_sub(1)..]
-            };
-            let source = if entry.source == Source::Default {
-                "default".to_owned()
-            } else {
-                entry.source.place(key.name)
-            };
-            self.fact("setting", &format!("{} = {} ({source})", key.name, values.join(", ")));
+            let source =
+                if entry.source == Source::Default { "default".to_owned() } else { entry.places(key.name) };
+            self.fact("setting", &format!("{} = {} ({source})", key.name, entry.values.join(", ")));
         }
         for file in &config.rule_files {
             self.fact("setting", &format!("the team's rules come from {file}"));

@@ -3,18 +3,19 @@ use std::path::{Path, PathBuf};
 use crate::change::file_type::FileType;
 use crate::cli::progress;
 use crate::cli::settings::Settings;
+use crate::cli::settings::config::TRACKED_FILE;
 use crate::draft::{Drafter, MOST_DRAFTS, Search};
 use crate::eval::aligned::{self, Split};
 use crate::eval::benchmark::{self, Benchmark};
 use crate::eval::replay::{self, Replay};
 use crate::eval::report::{self, Tabular};
-use crate::eval::{System, prtiger, titles};
+use crate::eval::{System, Users, prtiger, titles};
 use crate::git::Repo;
 use crate::model::Model;
 use crate::model::input::Part;
 use crate::model::runtime::{DevicePreference, Workload};
 use crate::model::storage;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 /// Score drafts against what people wrote: in a repository's history, or in a published data set
@@ -71,57 +72,97 @@ pub struct Eval {
     out: Option<PathBuf>,
 }
 
-impl Eval {
-    pub fn run(mut self) -> Result<()> {
-        let mut settings = super::settings(Repo::from_env().ok().as_ref())?;
-        settings.device = self.device.unwrap_or(settings.device);
-        self.systems.sort();
-        self.systems.dedup();
-        match &self.data {
-            Some(folder) if folder.is_dir() => self.benchmark(folder, &settings),
-            Some(file) => self.prtiger(file, &settings),
-            None if self.titles => self.merges(&settings),
-            None => self.replay(&settings),
+/// A repository to score.
+struct Target {
+    repo: Repo,
+    settings: Settings,
+}
+
+impl Target {
+    fn users(&self) -> Users {
+        if self.repo.root().join(TRACKED_FILE).exists() {
+            Users::Everyone
+        } else {
+            Users::Only(self.repo.user_email())
         }
     }
+}
 
-    fn replay(&self, settings: &Settings) -> Result<()> {
-        let repos = self.repositories.iter().map(|path| Repo::open(path)).collect::<Result<Vec<_>>>()?;
-        let commits: Vec<Vec<_>> =
-            repos.iter().map(|repo| replay::newest(repo).take(self.commits as usize).collect()).collect();
-        let count = commits.iter().map(Vec::len).sum();
-        let mut drafter = self.drafter(settings, count)?;
-        let progress = progress::bar("replaying", count);
-        let mut rows = Vec::new();
-        for (repo, commits) in repos.into_iter().zip(commits) {
-            drafter.iter_mut().for_each(|drafter| adapt(&mut drafter.model, &repo));
-            let replay = Replay { repo: &repo, options: &settings.draft, systems: &self.systems };
-            rows.extend(replay.run(&commits, drafter.as_mut(), || progress.inc(1))?);
+impl Eval {
+    pub fn run(mut self) -> Result<()> {
+        self.systems.sort();
+        self.systems.dedup();
+        let Some(data) = &self.data else { return if self.titles { self.merges() } else { self.replay() } };
+        let settings = super::settings(Repo::from_env().ok().as_ref())?;
+        if data.is_dir() { self.benchmark(data, &settings) } else { self.prtiger(data, &settings) }
+    }
+
+    /// Each repository with its own settings. All are opened first, so that a wrong path shows at once.
+    fn targets(&self) -> Result<Vec<Target>> {
+        let open = |path: &PathBuf| {
+            let repo = Repo::open(path)?;
+            let settings = super::settings(Some(&repo)).with_context(|| format!("in {}", path.display()))?;
+            Ok(Target { repo, settings })
+        };
+        self.repositories.iter().map(open).collect()
+    }
+
+    /// Calls `score` for each repository, with the model that its settings choose.
+    fn for_each(
+        &self,
+        targets: Vec<Target>,
+        drafts: usize,
+        mut score: impl FnMut(&Target, Option<&mut Drafter>) -> Result<()>,
+    ) -> Result<()> {
+        let (mut drafter, mut loaded) = (None, None);
+        for target in targets {
+            let wanted = Some((target.settings.model.clone(), target.settings.device));
+            if loaded != wanted {
+                (drafter, loaded) = (self.drafter(&target.settings, drafts)?, wanted);
+            }
+            if let Some(drafter) = &mut drafter {
+                adapt(&mut drafter.model, &target.repo);
+            }
+            score(&target, drafter.as_mut())?;
         }
+        Ok(())
+    }
+
+    fn replay(&self) -> Result<()> {
+        let targets = self.targets()?;
+        let newest = |repo: &Repo| replay::newest(repo).take(self.commits as usize).collect::<Vec<_>>();
+        let count = targets.iter().map(|target| newest(&target.repo).len()).sum();
+        let (mut rows, mut accepted, progress) = (Vec::new(), 0, progress::bar("replaying", count));
+        self.for_each(targets, count, |target, drafter| {
+            let replay =
+                Replay { repo: &target.repo, options: &target.settings.draft, systems: &self.systems };
+            let mut found = replay.run(&newest(&target.repo), drafter, || progress.inc(1))?;
+            accepted += replay::drop_accepted(&mut found, &target.users());
+            rows.extend(found);
+            Ok(())
+        })?;
         progress.finish_and_clear();
+        note_accepted(accepted);
         ensure!(
             !rows.is_empty(),
-            "there is no commit to replay; merges, reverts and bots' commits do not count"
+            "there is no commit to replay; merges, reverts, accepted drafts and bots' commits do not count"
         );
         self.report(&report::lines(&rows), &json_lines(&rows)?)
     }
 
-    fn merges(&self, settings: &Settings) -> Result<()> {
-        let count = self.commits as usize * self.repositories.len();
-        let (mut drafter, progress) = (self.drafter(settings, count)?, progress::bar("replaying", count));
-        let mut rows = Vec::new();
-        for path in &self.repositories {
-            let repo = Repo::open(path)?;
-            drafter.iter_mut().for_each(|drafter| adapt(&mut drafter.model, &repo));
-            rows.extend(titles::of_merges(
-                &repo,
-                self.commits as usize,
-                drafter.as_mut(),
-                &settings.draft,
-                || progress.inc(1),
-            )?);
-        }
+    fn merges(&self) -> Result<()> {
+        let (targets, each) = (self.targets()?, self.commits as usize);
+        let count = each * targets.len();
+        let (mut rows, mut accepted, progress) = (Vec::new(), 0, progress::bar("replaying", count));
+        self.for_each(targets, count, |target, drafter| {
+            let mut found =
+                titles::of_merges(&target.repo, each, drafter, &target.settings.draft, || progress.inc(1))?;
+            accepted += titles::drop_accepted(&mut found, &target.users());
+            rows.extend(found);
+            Ok(())
+        })?;
         progress.finish_and_clear();
+        note_accepted(accepted);
         ensure!(!rows.is_empty(), "there is no merged pull request with several commits to replay");
         self.report(&titles::lines(&rows), &json_lines(&rows)?)
     }
@@ -183,7 +224,8 @@ impl Eval {
         let mut model = super::builtin::model(settings)?;
         model.manifest.without.extend(&self.without);
         let search = Search { beams: self.beams.into(), reward: self.length_reward, margin: self.margin };
-        Ok(Some(Drafter { search, ..Drafter::load(model, settings.device, Workload { drafts })? }))
+        let device = self.device.unwrap_or(settings.device);
+        Ok(Some(Drafter { search, ..Drafter::load(model, device, Workload { drafts })? }))
     }
 
     fn report<T: Tabular>(&self, lines: &[T], drafts: &[String]) -> Result<()> {
@@ -194,6 +236,14 @@ impl Eval {
         })?;
         let Some(path) = &self.out else { return Ok(()) };
         storage::write_with(path, |file| Ok(drafts.iter().try_for_each(|line| writeln!(file, "{line}"))?))
+    }
+}
+
+fn note_accepted(count: usize) {
+    if count > 0 {
+        super::warn(&format!(
+            "{count} left out as accepted drafts, which would be scored against themselves"
+        ));
     }
 }
 

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::change::text::lossy;
+use crate::change::text::{decoded, lossy};
 use crate::draft::stages::timed;
-use crate::draft::{Draft, PullRequestNotes, TitleContext};
+use crate::draft::{Draft, PullRequestNotes, Summary, TitleContext};
 use crate::git::{self, Repo};
 use crate::model::storage;
 use anyhow::{Context, Result, ensure};
@@ -15,7 +15,7 @@ use super::picker;
 /// Pick a title for this branch's pull request, and print it
 #[derive(Args)]
 pub struct Pr {
-    /// The branch to merge into [default: the remote's default branch, main or master]
+    /// The branch to merge into [default: the default branch of upstream or origin, main or master]
     base: Option<String>,
     /// The pull request's description, or standard input for -
     #[arg(long, value_name = "FILE")]
@@ -40,24 +40,30 @@ impl Pr {
         let branch =
             timed("diff", || repo.branch_from(&*repo.revision(&base)?, &head, &settings.draft.exclude))?;
         ensure!(!branch.commits.is_empty(), "this branch has no commit that {base} lacks");
-        let description = lossy(&self.description_file.as_deref().map_or(Ok(Vec::new()), super::read_input)?);
+        let description =
+            decoded(&self.description_file.as_deref().map_or(Ok(Vec::new()), super::read_input)?);
         let name = repo.branch();
         let remarks =
             PullRequestNotes { description: &description, issues: &self.issues, name: name.as_deref() };
+        let summary = self.body.then(|| Summary::new(&repo, &branch.commits, &settings.draft)).transpose()?;
         let mut proposal = timed("history", || TitleContext::new(&repo, branch, &remarks, &settings.draft));
         proposal.context.typed = self.flags.prefix.clone();
-        if self.body && !self.flags.json {
-            return super::print(&proposal.summary());
-        }
 
-        let asks = self.flags.can_ask();
+        let asks = !self.body && self.flags.can_ask();
         let count = self.flags.count(asks);
         if !asks {
-            let titles = match proposal.needs_model(count) {
-                true => proposal.titles(&mut *loading.finish(Some(&repo))?, count)?,
-                false => proposal.lone.iter().cloned().map(Draft::unscored).collect(),
+            let wants_titles = !self.body || self.flags.json;
+            let needs_model = (wants_titles && proposal.needs_model(count))
+                || summary.as_ref().is_some_and(Summary::needs_model);
+            let mut drafter = needs_model.then(|| loading.finish(Some(&repo))).transpose()?;
+            let body =
+                summary.map_or(Ok(String::new()), |summary| summary.markdown(drafter.as_deref_mut()))?;
+            let titles = match &mut drafter {
+                _ if !wants_titles => return super::print(&body),
+                Some(drafter) => proposal.titles(drafter, count)?,
+                None => proposal.lone.iter().cloned().map(Draft::unscored).collect(),
             };
-            return self.flags.write(&titles, &if self.body { proposal.summary() } else { String::new() });
+            return self.flags.write(&titles, &body);
         }
         let mut drafter = loading.finish(Some(&repo))?;
         let pick = picker::pick(

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::rules::WrittenRules;
-use crate::change::text::lossy;
+use crate::change::text::{decoded, lossy};
 use crate::git::{self, Repo};
 use crate::message::style::Rules;
 use crate::model::storage;
@@ -45,9 +45,22 @@ pub enum Source {
 
 #[derive(Clone, Debug)]
 pub struct Entry {
-    /// In the order written. Only a list uses more than the last.
+    /// In the order written. Only a list has more than one.
     pub values: Vec<String>,
+    /// Where the last value came from.
     pub source: Source,
+    /// Where the other values of a list came from.
+    earlier_sources: Vec<Source>,
+}
+
+impl Entry {
+    /// Every place that the setting `key` takes a value from.
+    pub fn places(&self, key: &str) -> String {
+        let sources = self.earlier_sources.iter().chain([&self.source]);
+        let mut places: Vec<String> = sources.map(|source| source.place(key)).collect();
+        places.dedup();
+        places.join(" and ")
+    }
 }
 
 #[derive(Default)]
@@ -86,7 +99,7 @@ impl Source {
 }
 
 impl Config {
-    /// Each source overrides those before it: the tracked file of `repo`, git config, the environment.
+    /// Each source overrides those before it, or adds to their list: the tracked file of `repo`, git config, the environment.
     pub fn read(repo: Option<&Repo>) -> Result<Self> {
         let mut config = Self::default();
         let path = repo.map(|repo| repo.root().join(TRACKED_FILE));
@@ -98,7 +111,7 @@ impl Config {
                 "{TRACKED_FILE} must be a plain file of at most 64 KiB"
             );
             config
-                .add_tracked(&lossy(&storage::read(path)?))
+                .add_tracked(&decoded(&storage::read(path)?))
                 .with_context(|| format!("cannot use {TRACKED_FILE}"))?;
         }
         let written = repo.map(|repo| WrittenRules::read(repo.root())).unwrap_or_default();
@@ -164,19 +177,27 @@ impl Config {
             let place = source.place(name);
             return self.ignored.push(format!("{place} is ignored; only your own git config can set it"));
         }
-        // As git itself has it, a list adds up over all of its files.
-        let is_same_layer =
-            |entry: &Entry| std::mem::discriminant(&entry.source) == std::mem::discriminant(&source);
-        let mut values =
-            self.entries.remove(key.name).filter(is_same_layer).map_or(Vec::new(), |entry| entry.values);
-        values.push(value);
-        self.entries.insert(key.name, Entry { values, source });
+        let mut entry = Entry { values: Vec::new(), source, earlier_sources: Vec::new() };
+        // A list adds up over all sources. An empty value in git config starts it afresh, as with git's own.
+        let is_list = key.name == "exclude";
+        let starts_afresh = !is_list || (value.is_empty() && entry.source != Source::Tracked);
+        if let Some(old) = self.entries.remove(key.name).filter(|_| !starts_afresh) {
+            entry.values = old.values;
+            entry.earlier_sources = [old.earlier_sources, vec![old.source]].concat();
+        }
+        if !is_list || !value.is_empty() {
+            entry.values.push(value);
+        }
+        self.entries.insert(key.name, entry);
     }
 
     pub fn entry(&self, name: &str) -> Entry {
         let default = KEYS.iter().filter(|key| key.name == name && !key.default.is_empty());
-        let default =
-            || Entry { values: default.map(|key| key.default.to_owned()).collect(), source: Source::Default };
+        let default = || Entry {
+            values: default.map(|key| key.default.to_owned()).collect(),
+            source: Source::Default,
+            earlier_sources: Vec::new(),
+        };
         self.entries.get(name).cloned().unwrap_or_else(default)
     }
 

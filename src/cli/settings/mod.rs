@@ -6,10 +6,11 @@ mod rules;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 
 use crate::draft::DraftOptions;
+use crate::git::Excludes;
 use crate::message::style::StyleOptions;
 use crate::model::runtime::DevicePreference;
 pub use config::Config;
@@ -50,7 +51,7 @@ impl Config {
                     max_length: self.number("maxLength", LEAST_LENGTH)?,
                     rules: self.rules.clone(),
                 },
-                exclude: self.entry("exclude").values,
+                exclude: self.excludes()?,
             },
             body: self.switch("body")?,
             timeout: Duration::from_millis(self.number("timeout", 1)? as u64),
@@ -59,6 +60,12 @@ impl Config {
             comment: self.of_git("core.commentchar").unwrap_or("#").to_owned(),
             writes_utf8: encoding.is_none_or(|name| name.replace('-', "").eq_ignore_ascii_case("utf8")),
         })
+    }
+
+    fn excludes(&self) -> Result<Vec<String>> {
+        let entry = self.entry("exclude");
+        Excludes::parse(&entry.values).with_context(|| entry.places("exclude"))?;
+        Ok(entry.values)
     }
 
     fn parsed<T>(&self, key: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
@@ -137,7 +144,7 @@ mod tests {
         let settings = config(tracked, listing).unwrap().settings().unwrap();
         assert_eq!(
             (settings.draft.style.max_length, settings.draft.exclude.join(" ")),
-            (60, "a b".to_owned())
+            (60, "x y a b".to_owned())
         );
         assert!(settings.body && settings.comment == "//");
     }

@@ -110,3 +110,15 @@ fn mining_never_replaces_a_file_that_is_no_corpus() {
     assert!(sandbox.fails("gitmsg train . --mine-only --corpus farm.py").contains("is not a corpus"));
     assert_eq!(sandbox.ok("git status --short"), "");
 }
+
+#[test]
+fn excluded_files_are_not_mined() {
+    let sandbox = Sandbox::new();
+    sandbox.stage("notes/a.txt", "zebra\n");
+    sandbox.stage("b.txt", "okapi\n");
+    sandbox.commit("gate.py", "gate = 1\n", "Add the gate");
+    sandbox.ok("git clone -q . ../other && cd ../other && git config gitmsg.exclude ./notes && echo 'b.txt -diff' > .gitattributes");
+    assert_eq!(subjects(&mined(&sandbox, "../other", false)), ["Add the gate"]);
+    let corpus = sandbox.ok("cat ../corpus");
+    assert!(corpus.contains("gate = 1") && !corpus.contains("zebra") && !corpus.contains("okapi"));
+}

@@ -1,13 +1,17 @@
 //! Reads a change from a patch, which shows only fragments of its files.
 
-use anyhow::{Result, anyhow, ensure};
-use git2::{Delta, Diff, DiffFile, ObjectType, Oid, Patch};
+mod names;
+mod unified;
+
+use anyhow::{Result, ensure};
+use git2::{ObjectType, Oid};
 use rustc_hash::FxHashMap;
 
+use super::Excludes;
 use super::content::{self, Source};
 use super::entries::{Entry, Side};
 use crate::change::Change;
-use crate::change::text::lossy;
+use crate::change::text::{decoded, lossy, regex};
 
 pub const PLAIN_MODE: u32 = 0o100644;
 
@@ -40,51 +44,17 @@ impl Patched {
     }
 }
 
-/// Reads what `git diff`, `git show` or `git format-patch` wrote.
+/// Reads what `git diff`, `git show`, `git format-patch` or `diff -u` wrote.
 pub fn parse(bytes: &[u8], exclude: &[String]) -> Result<Change> {
-    let text: String =
-        lossy(bytes).trim_start_matches('\u{feff}').lines().flat_map(|line| [line, "\n"]).collect();
-    let files =
-        files(&text).map_err(|error| anyhow!("it is not a patch in git's format: {}", error.message()))?;
-    ensure!(!files.is_empty(), "the patch is empty");
+    let text = lossy(&regex!(r"\x1b\[[0-9;]*m").replace_all(decoded(bytes).as_bytes(), b""));
+    ensure!(!text.trim().is_empty(), "the patch is empty");
+    let files = unified::files(&text)?;
+    ensure!(!files.is_empty(), "it is not a patch; write one with `git diff` or `diff -u`");
     change(&files, exclude)
 }
 
-fn files(text: &str) -> Result<Vec<Patched>, git2::Error> {
-    let diff = Diff::from_buffer(text.as_bytes())?;
-    let mut files = Vec::new();
-    for (at, delta) in diff.deltas().enumerate() {
-        let path = |file: DiffFile| lossy(file.path_bytes().unwrap_or_default());
-        let mode = |file: DiffFile, absent: Delta| match u32::from(file.mode()) {
-            _ if delta.status() == absent => 0,
-            0 => PLAIN_MODE,
-            mode => mode,
-        };
-        let mut file = Patched {
-            paths: [path(delta.old_file()), path(delta.new_file())],
-            modes: [mode(delta.old_file(), Delta::Added), mode(delta.new_file(), Delta::Deleted)],
-            is_binary: delta.flags().is_binary(),
-            ..Patched::default()
-        };
-        if let Some(patch) = Patch::from_diff(&diff, at)? {
-            for index in 0..patch.num_hunks() {
-                let (hunk, lines) = patch.hunk(index)?;
-                let header = lossy(hunk.header());
-                header.split_once(" @@ ").into_iter().for_each(|(_, definition)| file.push(' ', definition));
-                for line in 0..lines {
-                    let line = patch.line_in_hunk(index, line)?;
-                    if " +-".contains(line.origin()) {
-                        file.push(line.origin(), &lossy(line.content()));
-                    }
-                }
-            }
-        }
-        files.push(file);
-    }
-    Ok(files)
-}
-
 pub fn change(files: &[Patched], exclude: &[String]) -> Result<Change> {
+    let excludes = Excludes::parse(exclude)?;
     let (mut entries, mut texts) = (Vec::new(), FxHashMap::default());
     for file in files {
         let mut side = |at: usize| -> Result<Option<Side>> {
@@ -99,7 +69,7 @@ pub fn change(files: &[Patched], exclude: &[String]) -> Result<Change> {
         let renamed_from = (old.is_some() && new.is_some() && from != to).then(|| from.clone());
         entries.push(Entry { path: if new.is_some() { to } else { from }, renamed_from, old, new });
     }
-    Ok(content::read(&Source::Fragments(&texts), entries, &super::matcher(exclude)?))
+    Ok(content::read(&Source::Fragments(&texts), entries, &|path| excludes.contains(path)))
 }
 
 #[cfg(test)]
@@ -144,7 +114,7 @@ mod tests {
             assert!(
                 parse(damaged.as_bytes(), &[])
                     .ok()
-                    .is_none_or(|change| (1..=3).contains(&change.files.len()))
+                    .is_none_or(|change| (1..=4).contains(&change.files.len()))
             );
         }
     }
