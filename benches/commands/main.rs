@@ -1,6 +1,7 @@
 //! Times whole processes on real commits and on generated extremes. `docs/speed.md` has the method.
 
 mod measure;
+mod reword;
 mod scale;
 
 use std::path::{Path, PathBuf};
@@ -27,6 +28,9 @@ struct Options {
     /// Also time generated repositories of this many times the extreme sizes, under a 1 GB memory cap
     #[arg(long)]
     scale: Option<usize>,
+    /// Also time `gitmsg reword` on generated branches of 3 and 200 commits
+    #[arg(long)]
+    reword: bool,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -40,6 +44,9 @@ fn main() -> Result<()> {
     }
     if let Some(factor) = options.scale {
         scale::run(factor, &mut table)?;
+    }
+    if options.reword {
+        reword::run(&mut table)?;
     }
     table.print();
     if clones.is_empty() { Ok(()) } else { throughput(&clones) }
@@ -74,6 +81,9 @@ fn replay(clone: &Path, options: &Options, table: &mut Table) -> Result<()> {
             ("hook", vec![".git/hooks/prepare-commit-msg", ".git/COMMIT_EDITMSG"]),
             ("skipped hook", vec![".git/hooks/prepare-commit-msg", ".git/COMMIT_EDITMSG", "message"]),
             ("suggest", vec!["gitmsg", "suggest", "--print"]),
+            ("suggest -a", vec!["gitmsg", "suggest", "--print", "-a"]),
+            ("suggest COMMIT", vec!["gitmsg", "suggest", "--print", commit]),
+            ("git commit --amend", vec!["git", "-c", "core.editor=false", "commit", "--amend"]),
             ("suggest --body", vec!["gitmsg", "suggest", "--print", "--body"]),
         ];
         commands.extend(options.peer.as_deref().map(|peer| ("peer", vec!["sh", "-c", peer])));

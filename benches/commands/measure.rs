@@ -22,6 +22,13 @@ pub struct Run {
     pub said: String,
 }
 
+impl Run {
+    /// A run of which only the time is known.
+    pub fn of(took: std::time::Duration) -> Self {
+        Self { milliseconds: 1000.0 * took.as_secs_f64(), ..Self::default() }
+    }
+}
+
 impl Scratch {
     pub fn new() -> Result<Self> {
         let scratch = Self(tempfile::tempdir()?);

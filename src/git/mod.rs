@@ -9,6 +9,7 @@ pub mod patch;
 mod pathspec;
 mod pending;
 mod renames;
+mod reword;
 mod written;
 
 use std::cell::RefCell;
@@ -30,6 +31,7 @@ use content::Source;
 pub use log::Commit;
 pub use pathspec::Excludes;
 pub use pending::{Selection, local_variables};
+pub use reword::Rewording;
 pub use written::{Prepared, Written};
 
 pub struct Repo {

@@ -64,6 +64,11 @@ impl Repo {
         (!kept.trim_ascii().is_empty()).then_some(Prepared { message, is_squash: squash.is_some() })
     }
 
+    /// Whether a rebase is now folding a commit into the last one.
+    pub fn is_squashing(&self) -> bool {
+        self.git_dir().join("rebase-merge/message-squash").exists()
+    }
+
     /// The commit that `commit` changes, or `None` for a true root. At the edge of a shallow clone a
     /// commit only looks like a root, and would seem to add every file.
     pub fn base_of(&self, commit: &Commit) -> Result<Option<Rc<Commit>>> {

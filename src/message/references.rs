@@ -15,6 +15,10 @@ pub struct References {
 
 impl References {
     pub fn of(subject: &str) -> Self {
+        // This spares a new commit the time to compile patterns.
+        if subject.is_empty() {
+            return Self::default();
+        }
         let subject = subject.split_whitespace().collect::<Vec<_>>().join(" ");
         let cleaned = clean(&subject);
         let (prefix, sentence) = split_prefix(&cleaned);

@@ -1,5 +1,5 @@
 use crate::sandbox::{Sandbox, text};
-use crate::{LEDGER, hooked};
+use crate::{LEDGER, LEDGER_WITH_MEAN, hooked};
 
 #[test]
 fn a_commit_opens_with_the_draft_above_all_that_git_wrote() {
@@ -34,8 +34,10 @@ fn a_message_from_elsewhere_is_left_alone_before_anything_loads() {
         ("git commit -m Mine", "Mine"),
         ("git commit -e -m Mine", "Mine"),
         ("echo Mine | git commit -F -", "Mine"),
-        ("git commit -c HEAD", "Add the ledger"),
-        ("git commit --amend", "Add the ledger"),
+        ("git commit -c main", "Add the ledger"),
+        ("git commit -C HEAD", "Add the ledger"),
+        ("git commit --amend --no-edit", "Add the ledger"),
+        ("git commit --amend -e -m Mine", "Mine"),
         ("git commit --fixup HEAD", "fixup! Add the ledger"),
         ("git commit --squash HEAD", "squash! Add the ledger"),
         ("git commit --no-edit --allow-empty-message", ""),
@@ -275,5 +277,32 @@ fn git_in_another_language_gets_the_same_drafts() {
             message.lines().next() == Some(&draft) && !message.contains("gitmsg"),
             "{command}: {message}"
         );
+    }
+}
+
+#[test]
+fn amending_and_squashing_get_drafts_as_comments_and_no_word_changes() {
+    let rebase = "GIT_SEQUENCE_EDITOR='sed -i.old 2s/pick/squash/' git rebase -qi HEAD~2";
+    for command in [
+        "git reset -q --soft HEAD^ && git commit --amend",
+        "git reset -q --soft HEAD^ && git commit --amend -v",
+        "git branch -f side && git reset -q --hard HEAD~2 && git merge --squash side && git commit",
+        rebase,
+    ] {
+        let sandbox = hooked();
+        sandbox.stage("ledger.py", format!("{LEDGER_WITH_MEAN}LIMIT = 3\n"));
+        let draft = sandbox.draft();
+        sandbox.commit("ledger.py", LEDGER_WITH_MEAN, "wip\n\nAuditors asked.");
+        sandbox.commit("ledger.py", format!("{LEDGER_WITH_MEAN}LIMIT = 3\n"), "more");
+        sandbox.ok(&format!("git tag start && export GITMSG_SKIP=1 && {command}"));
+        let (plain, message) = (sandbox.shown(), sandbox.message());
+        sandbox.ok(&format!("git reset -q --hard start && {command}"));
+        let shown = sandbox.shown();
+        assert!(
+            shown.contains(&format!("# gitmsg: drafts for the subject:\n#   {draft}\n")),
+            "{command}: {shown}"
+        );
+        assert!(shown.starts_with(plain.split("# Please enter").next().unwrap()), "{command}: {shown}");
+        assert_eq!(sandbox.message(), message, "{command}");
     }
 }

@@ -13,6 +13,7 @@ mod patch;
 mod picker;
 mod pr;
 mod reading;
+mod reword;
 mod rules;
 mod sandbox;
 mod setup;

@@ -99,3 +99,15 @@ fn a_title_is_picked_while_the_output_is_captured() {
         .ends(0);
     assert_eq!(sandbox.ok("cat ~/title"), format!("Now:{title}"));
 }
+
+#[test]
+fn the_files_are_named_and_no_line_is_wider_than_the_terminal() {
+    let sandbox = hooked();
+    sandbox.stage("帳簿/とても長い名前のファイル.md", "# Notes\n");
+    let command = "stty cols 28; gitmsg suggest --prefix '帳簿: a subject that is too long for one row '";
+    let mut terminal = Terminal::start(&sandbox, command);
+    let screen = console::strip_ansi_codes(&terminal.sees("[type the first words]")).into_owned();
+    assert!(screen.contains("ledger.py") && screen.contains("帳簿/") && screen.contains("row"), "{screen}");
+    assert!(screen.lines().all(|line| console::measure_text_width(line) < 28), "{screen}");
+    terminal.types("q").ends(130);
+}

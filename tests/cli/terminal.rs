@@ -10,20 +10,26 @@ pub const ENTER: &str = "\r";
 pub struct Terminal(PtySession);
 
 impl Terminal {
-    /// Waits for the list of drafts.
-    pub fn open(sandbox: &Sandbox, command: &str) -> Self {
+    pub fn start(sandbox: &Sandbox, command: &str) -> Self {
         let shell = format!(
             "trap : INT; stty rows 40 cols 120; stty -g > ~/before; {command}; echo \"code $?.\"; stty -g > ~/after"
         );
         let mut command = sandbox.command(&shell);
         command.env("TERM", "xterm").env("NO_COLOR", "1");
-        let mut terminal = Self(spawn_command(command, Some(120_000)).unwrap());
+        Self(spawn_command(command, Some(120_000)).unwrap())
+    }
+
+    /// Waits for the list of drafts.
+    pub fn open(sandbox: &Sandbox, command: &str) -> Self {
+        let mut terminal = Self::start(sandbox, command);
         terminal.sees("[more drafts]");
         terminal
     }
 
     pub fn sees(&mut self, text: &str) -> String {
-        self.0.exp_string(text).unwrap()
+        // rexpect makes a character of each byte.
+        let bytes: Vec<u8> = self.0.exp_string(text).unwrap().chars().map(|c| c as u8).collect();
+        crate::sandbox::text(&bytes)
     }
 
     pub fn types(&mut self, keys: &str) -> &mut Self {

@@ -2,7 +2,7 @@ use std::time::Instant;
 
 use crate::change::file_type::FileType;
 use crate::change::text::printable;
-use crate::cli::hook::Quiet;
+use crate::cli::hook::{Occasion, Quiet};
 use crate::cli::install::local::{self, Hook};
 use crate::cli::install::team::Manager;
 use crate::cli::settings::config::{KEYS, Source};
@@ -84,7 +84,7 @@ impl Report {
 
     fn settings(&mut self, config: &Config, repo: Option<&Repo>) -> Result<Settings> {
         let here = repo.map(|repo| Quiet::of_repository(repo, config)).transpose()?.flatten();
-        for (reason, remedy) in Quiet::of_call(None).iter().chain(&here).map(Quiet::words) {
+        for (reason, remedy) in Quiet::of_call(Occasion::New).iter().chain(&here).map(Quiet::words) {
             self.fault("hook", &format!("it stays quiet, because {reason}"), Some(&remedy));
         }
         for key in &KEYS {

@@ -4,10 +4,10 @@ use std::io::IsTerminal;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use crate::change::text::is_unprintable;
+use crate::change::text::{is_unprintable, printable};
 use crate::cli::settings::{LEAST_LENGTH, Settings};
 use crate::draft::stages::timed;
-use crate::draft::{Draft, Drafter, MOST_DRAFTS, Search};
+use crate::draft::{Drafter, MOST_DRAFTS, Search};
 use crate::git::Repo;
 use crate::message::style::Form;
 use crate::model::Model;
@@ -15,6 +15,8 @@ use crate::model::runtime::{DevicePreference, Opening, Workload};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+
+use super::subjects::{Offer, Request};
 
 const CANDIDATES: usize = 5;
 
@@ -31,7 +33,7 @@ pub struct Flags {
     count: Option<u8>,
     /// The first words, which the model finishes
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, value_parser = first_words)]
-    pub prefix: String,
+    prefix: String,
     /// Overrides gitmsg.style
     #[arg(long)]
     style: Option<Form>,
@@ -58,15 +60,16 @@ impl Flags {
         !self.print && !self.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
     }
 
-    pub fn count(&self, asks: bool) -> usize {
-        self.count.map_or(if asks || self.json { CANDIDATES } else { 1 }, usize::from)
+    pub fn request(&self, is_interactive: bool) -> Request {
+        let count = self.count.map_or(if is_interactive || self.json { CANDIDATES } else { 1 }, usize::from);
+        Request { count, typed: self.prefix.clone() }
     }
 
-    pub fn write(&self, drafts: &[Draft], body: &str) -> Result<()> {
+    pub fn write(&self, drafts: &[Offer], body: &str) -> Result<()> {
         if self.json {
             return super::print(&format!("{}\n", json!({ "drafts": drafts, "body": body })));
         }
-        let subjects: String = drafts.iter().flat_map(|draft| [&draft.subject, "\n"]).collect();
+        let subjects: String = drafts.iter().map(|offer| printable(&offer.draft.subject) + "\n").collect();
         super::print(&if body.is_empty() { subjects } else { format!("{subjects}\n{body}") })
     }
 }

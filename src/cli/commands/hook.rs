@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use crate::cli::hook::Quiet;
 use crate::cli::hook::message::Message;
-use crate::cli::settings::Settings;
+use crate::cli::hook::{Occasion, Quiet};
+use crate::cli::settings::{Prefill, Settings};
 use crate::draft::DraftContext;
 use crate::git::Repo;
 use crate::model::runtime::DevicePreference;
@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::drafting::Loading;
+use super::subjects::{Request, Subjects};
 
 const DRAFTS: usize = 3;
 
@@ -35,24 +36,26 @@ enum News {
 
 impl Hook {
     pub fn run(self) -> Result<()> {
-        if Quiet::of_call(self.arguments.get(1).map(|source| source.to_string_lossy()).as_deref()).is_some() {
+        let argument = |at: usize| self.arguments.get(at).and_then(|argument| argument.to_str());
+        let occasion = Occasion::of(argument(1), argument(2));
+        if Quiet::of_call(occasion).is_some() {
             return Ok(());
         }
         survive_crashes();
-        if let Err(error) = self.prefill() {
+        if let Err(error) = self.prefill(occasion) {
             super::warn(&format!("no draft: {error:#}"));
         }
         Ok(())
     }
 
     /// Only this thread writes, so a late draft can never change the file under the editor.
-    fn prefill(self) -> Result<()> {
+    fn prefill(self, occasion: Occasion) -> Result<()> {
         let (began, mut timeout) = (Instant::now(), Settings::default().timeout);
         let path = PathBuf::from(self.arguments.first().context("no message file was named")?);
         let (sender, receiver) = mpsc::channel();
         let file = path.clone();
         let tell = move |news: News| drop(sender.send(news));
-        std::thread::Builder::new().spawn(move || tell(News::Done(draft(&file, &tell))))?;
+        std::thread::Builder::new().spawn(move || tell(News::Done(draft(&file, occasion, &tell))))?;
         let mut is_written = false;
         loop {
             match receiver.recv_timeout(timeout.saturating_sub(began.elapsed())) {
@@ -69,13 +72,20 @@ impl Hook {
     }
 }
 
-fn draft(path: &Path, tell: &dyn Fn(News)) -> Result<()> {
+fn draft(path: &Path, occasion: Occasion, tell: &dyn Fn(News)) -> Result<()> {
     let repo = Repo::from_env()?;
-    let config = super::config(Some(&repo))?;
-    if Quiet::of_repository(&repo, &config)?.is_some() {
+    if occasion == Occasion::Given && !repo.is_squashing() {
         return Ok(());
     }
-    let settings = super::resolve(&config)?;
+    let config = super::config(Some(&repo))?;
+    let amends = matches!(occasion, Occasion::Amend | Occasion::Given);
+    if Quiet::of_repository(&repo, &config)?.is_some_and(|quiet| !(amends && quiet == Quiet::Replaying)) {
+        return Ok(());
+    }
+    let mut settings = super::resolve(&config)?;
+    if occasion != Occasion::New {
+        settings.prefill = Prefill::Comment;
+    }
     tell(News::Timeout(settings.timeout));
     let bytes = storage::read(path)?;
     let message = Message::parse(&bytes, &settings.comment);
@@ -83,7 +93,7 @@ fn draft(path: &Path, tell: &dyn Fn(News)) -> Result<()> {
         return Ok(());
     }
     let loading = Loading::start(&settings);
-    let Some(context) = DraftContext::staged(&repo, repo.head(), &settings.draft)? else { return Ok(()) };
+    let Some(mut subjects) = subjects(&repo, amends, &settings)? else { return Ok(()) };
     let mut drafter = loading.finish(Some(&repo)).or_else(|error| {
         if settings.device != DevicePreference::Cuda {
             return Err(error);
@@ -95,15 +105,28 @@ fn draft(path: &Path, tell: &dyn Fn(News)) -> Result<()> {
     })?;
     // ASCII reads the same in the other encodings that git allows for messages.
     let is_writable = |line: &String| settings.writes_utf8 || line.is_ascii();
+    let offers = subjects.offer(&mut drafter, &Request { count: DRAFTS, ..Request::default() })?;
     let drafts: Vec<String> =
-        drafter.draft(&context, DRAFTS)?.into_iter().map(|draft| draft.subject).filter(is_writable).collect();
+        offers.into_iter().map(|offer| offer.draft.subject).filter(is_writable).collect();
     let Some(subject) = drafts.first() else { return Ok(()) };
     tell(News::Content(message.with(&drafts, &[], &settings)));
     if settings.body {
-        let body: Vec<String> = drafter.body(&context, subject)?.into_iter().filter(is_writable).collect();
+        let body: Vec<String> =
+            drafter.body(&subjects.context, subject)?.into_iter().filter(is_writable).collect();
         tell(News::Content(message.with(&drafts, &body, &settings)));
     }
     Ok(())
+}
+
+/// `None` if there is nothing to describe.
+fn subjects(repo: &Repo, amends: bool, settings: &Settings) -> Result<Option<Subjects>> {
+    let (parent, old) = match repo.head() {
+        Some(head) if amends && head.is_merge() => return Ok(None),
+        Some(head) if amends => (repo.base_of(&head)?, repo.written(&head)?.subject),
+        head => (head, String::new()),
+    };
+    let context = DraftContext::staged(repo, parent, &settings.draft)?;
+    Ok(context.map(|context| Subjects::new(context).replacing(&old)))
 }
 
 /// A panic, or a crash in a library, becomes one line and success.

@@ -10,8 +10,10 @@ mod hook;
 mod install;
 mod interrupts;
 mod manual;
+mod menu;
 mod picker;
 mod pr;
+mod reword;
 mod setup;
 mod subjects;
 mod suggest;
@@ -39,6 +41,7 @@ enum Command {
     Install(install::Install),
     Uninstall(install::Uninstall),
     Suggest(suggest::Suggest),
+    Reword(reword::Reword),
     Pr(pr::Pr),
     Explain(explain::Explain),
     Doctor(doctor::Doctor),
@@ -77,6 +80,7 @@ pub fn run(model: BuiltinModel) -> i32 {
         Command::Install(command) => command.run(),
         Command::Uninstall(command) => command.run(),
         Command::Suggest(command) => command.run(),
+        Command::Reword(command) => command.run(),
         Command::Pr(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Doctor(command) => command.run(),

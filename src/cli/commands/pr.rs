@@ -10,7 +10,8 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::drafting::{Flags, Loading};
-use super::picker;
+use super::picker::{self, Action, Picker};
+use super::subjects::Offer;
 
 /// Pick a title for this branch's pull request, and print it
 #[derive(Args)]
@@ -47,10 +48,11 @@ impl Pr {
             PullRequestNotes { description: &description, issues: &self.issues, name: name.as_deref() };
         let summary = self.body.then(|| Summary::new(&repo, &branch.commits, &settings.draft)).transpose()?;
         let mut proposal = timed("history", || TitleContext::new(&repo, branch, &remarks, &settings.draft));
-        proposal.context.typed = self.flags.prefix.clone();
 
         let asks = !self.body && self.flags.can_ask();
-        let count = self.flags.count(asks);
+        let request = self.flags.request(asks);
+        request.steer(&mut proposal.context);
+        let count = request.count;
         if !asks {
             let wants_titles = !self.body || self.flags.json;
             let needs_model = (wants_titles && proposal.needs_model(count))
@@ -63,18 +65,16 @@ impl Pr {
                 Some(drafter) => proposal.titles(drafter, count)?,
                 None => proposal.lone.iter().cloned().map(Draft::unscored).collect(),
             };
-            return self.flags.write(&titles, &body);
+            return self.flags.write(&Vec::from_iter(titles.into_iter().map(Offer::local)), &body);
         }
         let mut drafter = loading.finish(Some(&repo))?;
-        let pick = picker::pick(
-            "Enter takes the title, Esc cancels",
-            (self.flags.prefix.clone(), count),
-            |typed, count| {
-                typed.clone_into(&mut proposal.context.typed);
-                proposal.titles(&mut drafter, count)
-            },
-        )?;
-        let title = if pick.wants_editor { edited(&repo, &pick.subject)? } else { pick.subject };
+        let heading = picker::files(&proposal.context.change);
+        let picker = Picker { heading, prompt: "Enter takes the title, Esc cancels", special: Action::Open };
+        let pick = picker.pick(request, |request| {
+            request.steer(&mut proposal.context);
+            Ok(proposal.titles(&mut drafter, request.count)?.into_iter().map(Offer::local).collect())
+        })?;
+        let title = if pick.is_special { edited(&repo, &pick.subject)? } else { pick.subject };
         super::print(&format!("{title}\n"))
     }
 }

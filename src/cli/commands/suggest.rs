@@ -11,7 +11,7 @@ use clap::Args;
 
 use super::commit::Commit;
 use super::drafting::{Flags, Loading};
-use super::picker;
+use super::picker::{self, Action, Picker};
 use super::subjects::Subjects;
 
 /// Pick a subject for the staged change, and commit
@@ -62,7 +62,6 @@ impl Suggest {
             (Some(path), repo) => of_patch(path, repo.as_ref(), &settings)?,
             (None, repo) => self.target(repo.as_ref().context("there is no repository")?, &settings)?,
         };
-        subjects.context.typed = self.flags.prefix.clone();
         let mut drafter = loading.finish(repo.as_ref())?;
         let has_body = !written.body().trim().is_empty();
         let new_body = |drafter: &mut Drafter, context: &DraftContext, subject: &str| -> Result<String> {
@@ -72,27 +71,22 @@ impl Suggest {
 
         let is_interactive = self.flags.can_ask() && std::io::stdout().is_terminal();
         let Some((repo, commit)) = repo.zip(commit).filter(|_| is_interactive) else {
-            let drafts = subjects.draft(&mut drafter, self.flags.count(false))?;
+            let drafts = subjects.offer(&mut drafter, &self.flags.request(false))?;
             // A client that commits what it reads here must not lose the body that is there.
             let body = match has_body && (settings.body || self.flags.json) {
                 true => written.body(),
-                false => new_body(&mut drafter, &subjects.context, &drafts[0].subject)?,
+                false => new_body(&mut drafter, &subjects.context, &drafts[0].draft.subject)?,
             };
             return self.flags.write(&drafts, &body);
         };
-        let pick = picker::pick(
-            "Enter commits, Esc cancels",
-            (subjects.context.typed.clone(), self.flags.count(true)),
-            |typed, count| {
-                typed.clone_into(&mut subjects.context.typed);
-                subjects.draft(&mut drafter, count)
-            },
-        )?;
+        let heading = picker::files(&subjects.context.change);
+        let picker = Picker { heading, prompt: "Enter commits, Esc cancels", special: Action::Open };
+        let pick = picker.pick(self.flags.request(true), |request| subjects.offer(&mut drafter, request))?;
         let message = match new_body(&mut drafter, &subjects.context, &pick.subject)? {
             body if body.is_empty() => written.with_subject(&pick.subject),
             body => format!("{}\n\n{body}", pick.subject).into_bytes(),
         };
-        commit.run(&repo, &settings, &message, pick.wants_editor)
+        commit.run(&repo, &settings, &message, pick.is_special)
     }
 
     fn target(&self, repo: &Repo, settings: &Settings) -> Result<Target> {
@@ -116,7 +110,8 @@ impl Suggest {
             let context = DraftContext::staged(repo, repo.base_of(&head)?, &settings.draft)?;
             let written = repo.written(&head)?;
             let subjects = Subjects::new(context.context("the amended commit would be empty")?)
-                .replacing(&written.subject, head.is_merge());
+                .replacing(&written.subject);
+            let subjects = if head.is_merge() { subjects.offering(&written.subject) } else { subjects };
             return Ok(Target { subjects, written, commit: Some(commit) });
         }
         let prepared = repo.prepared(&settings.comment);
@@ -127,7 +122,8 @@ impl Suggest {
         })?;
         let is_offered = prepared.as_ref().is_some_and(|prepared| !prepared.is_squash);
         let written = prepared.map(|prepared| prepared.message).unwrap_or_default();
-        let subjects = Subjects::new(context).replacing(&written.subject, is_offered);
+        let subjects = Subjects::new(context).replacing(&written.subject);
+        let subjects = if is_offered { subjects.offering(&written.subject) } else { subjects };
         Ok(Target { subjects, written, commit: Some(commit) })
     }
 

@@ -19,13 +19,40 @@ pub enum Quiet {
     Replaying,
 }
 
+/// What git says about the message, in the hook's second and third arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    New,
+    /// `git commit --amend`, or `reword` in a rebase. Git says the same of `git commit -c HEAD`.
+    Amend,
+    /// After `git merge --squash`.
+    Squash,
+    /// `-m`, `-F` or a step of a rebase, of which only a squash gets drafts.
+    Given,
+    Other,
+}
+
+impl Occasion {
+    pub fn of(source: Option<&str>, commit: Option<&str>) -> Self {
+        // pre-commit passes both in its environment, and lefthook passes `{2}` where there is none.
+        let passed =
+            |argument: Option<&str>, name: &str| argument.map(str::to_owned).or(std::env::var(name).ok());
+        let commit = passed(commit, "PRE_COMMIT_COMMIT_OBJECT_NAME");
+        match passed(source, "PRE_COMMIT_COMMIT_MSG_SOURCE").as_deref() {
+            None | Some("" | "{2}" | "template") => Self::New,
+            Some("commit") if commit.as_deref() == Some("HEAD") => Self::Amend,
+            Some("squash") => Self::Squash,
+            Some("message") => Self::Given,
+            Some(_) => Self::Other,
+        }
+    }
+}
+
 impl Quiet {
-    /// What git's call alone tells. `source` is the hook's second argument.
-    pub fn of_call(source: Option<&str>) -> Option<Self> {
+    /// What git's call alone tells.
+    pub fn of_call(occasion: Occasion) -> Option<Self> {
         let variable = |name: &str| std::env::var(name).ok();
-        // pre-commit passes the source in its environment, and lefthook passes `{2}` where there is none.
-        let passed = variable("PRE_COMMIT_COMMIT_MSG_SOURCE");
-        if !matches!(source.or(passed.as_deref()), None | Some("" | "{2}" | "template")) {
+        if occasion == Occasion::Other {
             Some(Self::HasMessage)
         } else if variable("GIT_EDITOR").is_some_and(|editor| editor == ":") {
             Some(Self::NoEditor)

@@ -1,4 +1,3 @@
-
 use super::*;
 use crate::change::edited;
 use crate::change::text::arbitrary;
