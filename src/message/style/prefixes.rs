@@ -150,17 +150,26 @@ pub fn usual<'a>(
     change: &Change,
     is_allowed: impl Fn(&str) -> bool,
 ) -> Option<&'a str> {
-    // A scope that other work has too names a package, and perhaps not this one.
+    let is_named_for_it = |prefix: &&str| {
+        place(prefix).is_some_and(|area| names_dependencies(area) || intent.types()[0] == area)
+    };
+    // A scope that other work has too, or that came only once, may name some other package.
     let is_kept_for_it = |area: &str| {
         let all: Vec<&Usage> = uses.iter().filter(|usage| place(&usage.prefix) == Some(area)).collect();
-        all.iter().filter(|usage| usage.intent == intent).count() * 2 > all.len()
+        all.len() > 1 && all.iter().filter(|usage| usage.intent == intent).count() * 2 > all.len()
     };
-    let fitting: Vec<&str> = uses
-        .iter()
-        .filter(|usage| usage.intent == intent && is_allowed(&usage.prefix))
-        .map(|usage| usage.prefix.as_str())
-        .filter(|prefix| place(prefix).is_none_or(is_kept_for_it))
-        .collect();
+    // An upgrade that brought a feature or a fix was named for that.
+    let is_routine = |prefix: &&str| {
+        let kind = parts(prefix).0.to_ascii_lowercase();
+        (!is_type(&kind) || intent.types().contains(&kind.as_str()))
+            && place(prefix).is_none_or(is_kept_for_it)
+    };
+    let used = uses.iter().filter(|usage| usage.intent == intent && is_allowed(&usage.prefix));
+    let used = used.map(|usage| usage.prefix.as_str()).filter(|prefix| parts(prefix).0 != "feat");
+    let mut fitting: Vec<&str> = used.clone().filter(is_named_for_it).collect();
+    if fitting.is_empty() {
+        fitting = used.filter(is_routine).collect();
+    }
     let is_dev = intent == Intent::Dependencies && is_for_development(change);
     let alike = fitting.iter().copied().filter(|prefix| prefix.contains("dev") == is_dev);
     commonest(alike).or(commonest(fitting.iter().copied()))

@@ -48,7 +48,8 @@ const SCOPED: [(&str, &str); 5] = [
     ("build(deps): bump zod to 3.2", "package.json"),
     ("chore(release): 1.2.0", "package.json"),
 ];
-const AREAS: [(&str, &str); 4] = [
+const AREAS: [(&str, &str); 5] = [
+    ("Vendor: Upgrade zlib to 1.2", "requirements.txt"),
     ("Net: Retry twice", "net/retry.c"),
     ("Docs: Say more", "docs/a.md"),
     ("Vendor: Upgrade zlib to 1.3", "requirements.txt"),
@@ -66,6 +67,13 @@ fn an_intent_gets_the_prefix_that_the_repository_would_give() {
         (&SCOPED, "apps/backend/reply.ts", "x", Intent::Refactor, "refactor(server): "),
         (&SCOPED, "apps/mailer/send.ts", "x", Intent::Feature, "feat(mailer): "),
         (&SCOPED, "docs/start.md", "x", Intent::Docs, "docs: "),
+        (
+            &[("fix(stream): upgrade zlib to 1.3", "go.mod")],
+            "go.mod",
+            "zip v1.2.0",
+            Intent::Dependencies,
+            "chore: ",
+        ),
         (&AREAS, "fs/sync.c", "x", Intent::Fix, "Disk: "),
         (&AREAS, "README.md", "x", Intent::Docs, "Docs: "),
         (&AREAS, "go.mod", "zip v1.2.0", Intent::Dependencies, "Vendor: "),
