@@ -2,6 +2,7 @@
 
 mod doctor;
 mod drafts;
+mod editors;
 mod endurance;
 mod eval;
 mod exclude;
