@@ -1,10 +1,15 @@
 #!/bin/sh
-# Runs every check and test. It fetches libtorch, and the tests fetch ONNX Runtime and three hook
-# managers, where missing.
+# Runs every check and test. It fetches libtorch, and the tests fetch ONNX Runtime and the tools in
+# scripts/test-tools.sh, where missing.
 set -eu
 cd "$(dirname "$0")/.."
+tools="strace npm"
+if ! command -v micromamba >/dev/null; then
+    echo "Without micromamba, installing is tested with this git alone, not with an older and a newer one." >&2
+    tools="$tools git-lfs"
+fi
 if [ "$(uname)" = Linux ]; then
-    for tool in strace npm; do
+    for tool in $tools; do
         command -v $tool >/dev/null || { apt-get update -qq && apt-get install -qq -y $tool; } ||
             { echo "The tests need $tool; install it first." >&2 && exit 1; }
     done

@@ -26,6 +26,8 @@ fn each_fault_comes_with_the_command_that_mends_it() {
         ("export GITMSG_SKIP=1", "GITMSG_SKIP is set"),
     ] {
         let sandbox = hooked();
+        // A new git would run gitmsg from its config, whatever became of the hook file.
+        sandbox.ok("git config --remove-section hook.gitmsg");
         let output = sandbox.run(&format!("{damage} && gitmsg doctor"));
         let report = text(&output.stdout);
         assert!(output.status.code() == Some(1) && report.contains(cause), "{report}");

@@ -1,5 +1,6 @@
 use crate::hooked;
-use crate::sandbox::{Sandbox, script};
+use crate::sandbox::{Sandbox, script, text};
+use crate::tools::{User, WITHOUT_GITMSG};
 
 #[test]
 fn an_earlier_hook_runs_as_before_and_comes_back_exactly() {
@@ -44,14 +45,71 @@ fn it_installs_where_git_looks_from_a_linked_worktree() {
 }
 
 #[test]
+fn every_git_installs_from_a_subfolder_and_is_left_as_it_was() {
+    for user in User::with_each_git() {
+        let state = "cat .git/config .git/info/exclude && ls -R .git/hooks*";
+        let before = user.ok(state);
+        user.ok("mkdir sub && cd sub && gitmsg install && gitmsg install");
+        assert!(user.drafts("."));
+        user.ok("gitmsg uninstall");
+        assert_eq!(user.ok(state), before);
+    }
+}
+
+#[test]
+fn an_earlier_hook_sees_the_message_before_the_draft() {
+    for user in User::with_each_git() {
+        script(&user.path("repo/.git/hooks/prepare-commit-msg"), "head -1 \"$1\" > ~/seen");
+        user.ok("gitmsg install && gitmsg install --global");
+        assert!(user.drafts("."));
+        assert_eq!(user.ok("cat ~/seen"), "\n");
+    }
+}
+
+#[test]
 fn a_shared_hooks_folder_is_left_alone() {
+    for user in User::with_each_git() {
+        user.ok("mkdir ../hooks && git config core.hooksPath ~/hooks");
+        if user.has_config_hooks() {
+            user.ok("gitmsg install");
+            assert!(user.drafts("."));
+        } else {
+            assert!(user.fails("gitmsg install").contains("--global"));
+        }
+        assert_eq!(user.ok("ls ../hooks"), "");
+    }
+}
+
+/// Each call that changes a file is made to fail, or to kill gitmsg, in turn.
+#[test]
+#[cfg(target_os = "linux")]
+fn an_earlier_hook_survives_a_kill_or_a_full_disk_at_any_step() {
     let sandbox = Sandbox::new();
-    assert!(
-        sandbox
-            .fails("mkdir ../hooks && git config core.hooksPath ~/hooks && gitmsg install")
-            .contains("--global")
-    );
-    assert_eq!(sandbox.ok("ls ../hooks"), "");
+    script(&sandbox.repo.join(".git/hooks/prepare-commit-msg"), "exit 7");
+    let state = "ls -d .git/hooks* && ls -l .git/hooks/prepare-commit-msg && cat .git/config";
+    let before = sandbox.ok(&format!("rm -f .git/hooks/*.sample && touch .git/hooks/helper && {state}"));
+    let calls = ["/^mkdir", "/^symlink", "/^link", "write", "/^rename", "/chmod", "/^unlink"];
+    let mut stops = 0;
+    for (start, command) in [("true", "install"), ("gitmsg install", "uninstall")] {
+        for (call, fault) in calls.iter().flat_map(|call| [(call, "signal=KILL"), (call, "error=ENOSPC")]) {
+            for nth in 1.. {
+                let broken =
+                    format!("strace -o ../trace -e trace={call} -e inject={call}:{fault}:when={nth}");
+                if sandbox.run(&format!("{start} && {broken} gitmsg {command}")).status.success() {
+                    sandbox.ok("gitmsg uninstall");
+                    break;
+                }
+                stops += 1;
+                let hook = sandbox.run(".git/hooks/prepare-commit-msg m message");
+                assert_eq!(hook.status.code(), Some(7), "{broken} gitmsg {command}");
+                // Either command picks up from there.
+                let next = if nth % 2 == 0 { "true" } else { "gitmsg install" };
+                let after = sandbox.ok(&format!("({next} && gitmsg uninstall) >&2 && {state}"));
+                assert_eq!(after, before, "{broken} gitmsg {command}");
+            }
+        }
+    }
+    assert!(stops >= 16, "{stops}");
 }
 
 #[test]
@@ -59,8 +117,23 @@ fn commits_go_on_when_gitmsg_is_gone() {
     let sandbox = hooked();
     sandbox.ok("cp \"$(command -v gitmsg)\" \"../it's\" && \"../it's\" install && git commit -q && git reset -q --soft HEAD^ && rm \"../it's\"");
     assert!(sandbox.shown().contains("gitmsg:"));
+    assert!(text(&sandbox.run("gitmsg doctor").stdout).contains("gitmsg has moved from"));
     let output = sandbox.run("PATH=${PATH#*:} git commit -q --allow-empty-message");
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn a_client_without_the_path_gets_drafts_after_an_upgrade() {
+    for start in ["gitmsg install", "gitmsg install --global && git init", "husky && gitmsg install --team"] {
+        for user in User::with_each_git() {
+            user.ok("cd && mkdir -p 'my bin' store/1 && cp \"$(command -v gitmsg)\" store/1 && ln -s ../store/1/gitmsg 'my bin'");
+            user.ok(&format!("PATH=\"$HOME/my bin:$PATH\" && {start}"));
+            user.ok("cd && mv store/1 store/2 && ln -sf ../store/2/gitmsg 'my bin'");
+            assert!(user.drafts_after(WITHOUT_GITMSG), "{start}");
+            user.ok("cd && mkdir -p .cargo/bin && mv store/2/gitmsg .cargo/bin");
+            assert!(user.drafts_after(WITHOUT_GITMSG), "{start}");
+        }
+    }
 }
 
 #[test]
@@ -74,33 +147,4 @@ fn the_installer_names_what_is_missing() {
         ["- git", "- Rust", "- a C compiler", "- python3"].iter().all(|tool| error.contains(tool)),
         "{error}"
     );
-}
-
-#[test]
-fn a_global_install_keeps_each_repositorys_hooks_and_is_undone_exactly() {
-    let sandbox = hooked();
-    let (draft, config) = (sandbox.draft(), sandbox.ok("gitmsg uninstall >&2 && cat ~/.gitconfig"));
-    script(&sandbox.repo.join(".git/hooks/pre-commit"), "[ ! -e ../refuse ]");
-    script(&sandbox.repo.join(".git/hooks/prepare-commit-msg"), "echo \"$1\" >> ../called");
-    sandbox.ok("cd .. && gitmsg install --global && gitmsg install --global");
-    sandbox.fails("touch ../refuse && git commit");
-    assert_eq!(sandbox.ok("rm ../refuse && git commit -q && cat ../called"), ".git/COMMIT_EDITMSG\n");
-    assert_eq!(sandbox.message(), draft);
-
-    let push = "git clone -q . ../other && git config receive.denyCurrentBranch updateInstead && cd ../other && git mv ledger.py a.py && git commit -q && git push -q";
-    assert_eq!(sandbox.ok(&format!("({push}) && ls && git status --short")), "a.py\n");
-    assert_eq!(
-        sandbox.ok("gitmsg uninstall --global >&2 && cat ~/.gitconfig && ls ~/.local/share/gitmsg"),
-        config
-    );
-}
-
-#[test]
-fn a_global_install_joins_the_users_own_hooks_folder() {
-    let sandbox = hooked();
-    script(&sandbox.home.path().join("hooks/prepare-commit-msg"), "touch ../called");
-    let before = sandbox.ok("git config --global core.hooksPath '~/hooks' && cat ~/.gitconfig ~/hooks/*");
-    sandbox.ok("gitmsg install --global && git commit && rm ../called && gitmsg uninstall --global");
-    assert!(sandbox.message().contains("mean"));
-    assert_eq!(sandbox.ok("cat ~/.gitconfig ~/hooks/*"), before);
 }

@@ -1,7 +1,7 @@
 //! A team's written rules, with the real commitlint as the judge.
 
 use crate::sandbox::{Sandbox, text};
-use crate::team::TOOLS;
+use crate::tools::WITH_TOOLS;
 use crate::{LEDGER, LEDGER_WITH_MEAN};
 
 /// Commits every draft for several kinds of change, from the first commit on, and lints them all.
@@ -10,7 +10,7 @@ fn passes_commitlint(file: &str, config: &str) -> String {
     std::fs::write(sandbox.repo.join(file), config).unwrap();
     // The presets are found from the home folder, as they would be from the project's own packages.
     let link = r#"ln -s "$(dirname "$(command -v commitlint)")/../lib/node_modules" ~/node_modules"#;
-    sandbox.ok(&format!("{} {link} && echo {file} > .git/info/exclude", *TOOLS));
+    sandbox.ok(&format!("{} {link} && echo {file} > .git/info/exclude", *WITH_TOOLS));
     for (path, content) in [
         ("api/ledger.py", LEDGER),
         ("api/ledger.py", LEDGER_WITH_MEAN),
@@ -23,8 +23,8 @@ fn passes_commitlint(file: &str, config: &str) -> String {
         sandbox.ok(&format!("gitmsg suggest --print -n 3 > ~/drafts && {commit_each} < ~/drafts"));
     }
     assert!(sandbox.ok("git rev-list --count HEAD").trim().parse::<usize>().unwrap() >= 5);
-    sandbox.ok(&format!("{} commitlint --strict --to HEAD", *TOOLS));
-    sandbox.fails(&format!("{} echo 'Add the ledger' | commitlint", *TOOLS));
+    sandbox.ok(&format!("{} commitlint --strict --to HEAD", *WITH_TOOLS));
+    sandbox.fails(&format!("{} echo 'Add the ledger' | commitlint", *WITH_TOOLS));
     sandbox.ok("git log --format=%s")
 }
 

@@ -1,118 +1,117 @@
 //! Installing for a team, through the real hook managers.
 
-use std::sync::LazyLock;
+use crate::sandbox::script;
+use crate::tools::{LEFTHOOK, PRE_COMMIT, TOOLS, User, WITHOUT_GITMSG};
 
-use crate::sandbox::{Sandbox, script, text};
-use crate::{LEDGER, LEDGER_WITH_MEAN};
+/// Joins twice, commits with `commit`, and returns what gitmsg said.
+fn join(user: &User, commit: &str) -> String {
+    let said = user.ok("git branch older && gitmsg install --team");
+    user.ok(&format!("{commit} -qm 'Draft with gitmsg' && gitmsg install --team && git diff --exit-code"));
+    assert!(user.drafts("."));
+    user.runs("theirs");
+    said
+}
 
-/// A shell command that puts the managers on the path.
-pub static TOOLS: LazyLock<String> = LazyLock::new(|| {
-    let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/managers");
-    let output = std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/test-tools.sh"))
-        .arg(folder)
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", text(&output.stderr));
-    format!("export PATH=\"$PATH:{folder}/bin\" GITMSG_TIMEOUT=60000 &&")
-});
+/// A teammate without gitmsg, who runs `start` after cloning, commits in each way that used to work.
+fn no_commit_fails(user: &User, start: &str) {
+    let commit = "git commit -q --allow-empty -m Mine";
+    user.ok(&format!(
+        "{WITHOUT_GITMSG} && git clone -q -c core.autocrlf=true . ../mate && cd ../mate && {start} && {commit} && \
+         git sparse-checkout set --cone .husky hooks web && {commit} && \
+         git checkout -q older && {commit} --no-verify && git cherry-pick origin/main && \
+         git checkout -q main && for config in *.yml .*.yaml; do [ ! -e $config ] || echo '<<<<' >> $config; done && \
+         {commit} --no-verify"
+    ));
+}
 
-const PRE_COMMIT: &str = "# Ours\nrepos:\n- repo: local\n  hooks:\n  - id: theirs\n    name: theirs\n    \
-    entry: sh -c 'echo ran >> ~/theirs'\n    language: system\n    always_run: true\n";
-
-/// Sets a team up, and commits as a teammate who ran `start` after cloning. `~/theirs` counts the team's own hook.
-fn joins(file: &str, content: &str, start: &str) {
-    let (sandbox, tools) = (Sandbox::new(), &*TOOLS);
-    sandbox.stage(file, content);
-    sandbox.commit("ledger.py", LEDGER, "Add the ledger");
-    sandbox.ok("gitmsg install --team && git add . && gitmsg install --team && git diff --exit-code");
-    assert_eq!(sandbox.ok("git diff --cached --numstat | cut -f2 | sort -u"), "0\n");
-    sandbox.ok("git commit -qm 'Draft with gitmsg' && git -c core.autocrlf=input clone -q . '../a mate'");
-
-    std::fs::write(sandbox.home.path().join("a mate/ledger.py"), LEDGER_WITH_MEAN).unwrap();
-    let mate = |command: &str| sandbox.ok(&format!("{tools} cd '../a mate' && {command}"));
-    let draft =
-        mate(&format!("{start} >&2 && git add ledger.py && gitmsg doctor >&2 && gitmsg suggest --print"));
-    assert_eq!(mate("git commit -q >&2 && git log -1 --format=%B"), draft + "\n");
-    assert_eq!(
-        mate("cat ~/theirs 2>&1 || true").matches("ran").count(),
-        usize::from(content.contains("theirs"))
-    );
-    assert_eq!(mate("git commit -q --amend -m Mine >&2 && git log -1 --format=%B"), "Mine\n\n");
-    if start != "gitmsg install" {
-        // A teammate without gitmsg.
-        mate("git reset -q --soft HEAD^ && PATH=${PATH#*:} git commit -q --allow-empty-message");
-    }
-
-    sandbox.ok("gitmsg uninstall --team && git add -A && git diff --cached --exit-code HEAD^ && ! test -e .gitmsg-hook");
-    assert!(!sandbox.repo.join(".git/hooks/prepare-commit-msg").exists());
+fn leave(user: &User) {
+    user.ok("gitmsg uninstall --team && git add -A && git diff --cached --exit-code older -- ':!*.bin'");
+    assert!(!user.drafts("."));
 }
 
 #[test]
 fn husky_is_joined() {
-    joins(".husky/pre-commit", "echo ran >> ~/theirs\n", "husky");
-    joins(".husky/prepare-commit-msg", "echo ran >> ~/theirs\nexit 0", "husky");
+    // The comment keeps a CRLF checkout from breaking the team's own script.
+    let theirs = "echo ran >> ~/theirs #";
+    for (file, start) in [
+        (".husky/pre-commit", "husky"),
+        (".husky/prepare-commit-msg", "husky"),
+        ("web/.husky/pre-commit", "husky web/.husky"),
+    ] {
+        for before in ["true", start] {
+            let user = User::new();
+            user.sandbox
+                .stage("web/package.json", r#"{"scripts": {"prepare": "cd .. && husky web/.husky"}}"#);
+            user.sandbox.commit(file, format!("{theirs}\nexit 0 #\n"), "Check commits");
+            user.ok(before);
+            assert!(join(&user, "git add . && git commit").contains("Teammates who have gitmsg"));
+            user.ok(&format!("git clone -q . ../other && cd ../other && {start} && gitmsg doctor"));
+            assert!(user.drafts("../other") && user.runs("theirs") == 1, "{file}");
+            no_commit_fails(&user, start);
+            leave(&user);
+        }
+    }
 }
 
 #[test]
-fn lefthook_is_joined() {
-    joins(
-        "lefthook.yml",
-        "prepare-commit-msg:\r\n  commands:\r\n    theirs:\r\n      run: echo ran >> ~/theirs\r\n",
-        "lefthook install",
-    );
+fn a_joined_script_needs_no_other_file() {
+    let user = User::new();
+    user.sandbox.commit(".husky/prepare-commit-msg", "true #\n", "Check commits");
+    join(&user, "git commit -a");
+    assert!(user.drafts_after("git clone -q . ../other && cd ../other && husky"));
+    no_commit_fails(&user, "husky");
 }
 
 #[test]
-fn pre_commit_is_joined_and_its_other_hooks_still_run_once() {
-    joins(".pre-commit-config.yaml", PRE_COMMIT, "pre-commit install");
-    let typed = format!("default_install_hook_types: [pre-commit, pre-push]\n{PRE_COMMIT}");
-    let sandbox = Sandbox::new();
-    sandbox.commit(".pre-commit-config.yaml", typed, "Check commits");
-    let installed = sandbox.ok(&format!("{} gitmsg install --team && pre-commit install", *TOOLS));
-    assert!(installed.contains("pre-push") && installed.contains("hooks/prepare-commit-msg"), "{installed}");
-    sandbox.ok("gitmsg uninstall --team && git diff --exit-code");
+fn a_tracked_hooks_folder_is_joined() {
+    for user in User::with_each_git() {
+        let start = "git config core.hooksPath hooks";
+        user.ok(start);
+        assert!(join(&user, "git add . && git commit").contains("Teammates who have gitmsg"));
+        assert!(user.drafts_after(&format!(
+            "git clone -q -c core.autocrlf=true . ../other && cd ../other && {start}"
+        )));
+        no_commit_fails(&user, start);
+        leave(&user);
+    }
 }
 
 #[test]
-fn without_a_manager_a_teammate_needs_one_command() {
-    joins("README", "Hello\n", "gitmsg install");
+fn a_manager_that_would_get_a_new_stage_is_not_joined() {
+    let old = format!("'{}/old-pre-commit/bin/pre-commit' install", *TOOLS);
+    let lefthook = LEFTHOOK.replace("prepare-commit-msg", "pre-commit");
+    for (file, config, start) in [
+        (".pre-commit-config.yaml", PRE_COMMIT, "pre-commit install"),
+        (".pre-commit-config.yaml", PRE_COMMIT, &old),
+        (".pre-commit-config.yaml", PRE_COMMIT, "prek install"),
+        ("lefthook.yml", &lefthook, "lefthook install"),
+        ("notes", "", "true"),
+    ] {
+        let user = User::new();
+        user.sandbox.commit(file, config, "Check commits");
+        assert!(join(&user, "git add . && git commit").contains("each teammate runs `gitmsg install`"));
+        assert_eq!(user.ok("git diff --name-only older -- ':!*.bin'"), ".gitmsg.toml\n");
+        no_commit_fails(&user, start);
+        leave(&user);
+    }
 }
 
 #[test]
-fn pre_commit_can_take_the_hook_from_this_project() {
-    let sandbox = Sandbox::new();
-    sandbox.ok(concat!(
-        "git init -q ../project && cd ../project && cp -R '",
-        env!("CARGO_MANIFEST_DIR"),
-        "/hooks' '",
-        env!("CARGO_MANIFEST_DIR"),
-        "/.pre-commit-hooks.yaml' . && git add . && git commit -qm Hooks && git tag v1"
-    ));
-    let project = sandbox.home.path().join("project");
-    sandbox.commit(
-        ".pre-commit-config.yaml",
-        format!("repos:\n- repo: {project:?}\n  rev: v1\n  hooks:\n  - id: gitmsg\n"),
-        "Draft",
-    );
-    sandbox.stage("ledger.py", LEDGER);
-    let draft = sandbox.draft();
-    sandbox.ok(&format!("{} pre-commit install -t prepare-commit-msg && git commit", *TOOLS));
-    assert_eq!(sandbox.message(), draft);
-}
-
-#[test]
-fn a_tracked_hooks_folder_is_joined_but_never_through_a_link() {
-    let sandbox = Sandbox::new();
-    sandbox.stage("ledger.py", LEDGER);
-    script(&sandbox.repo.join("tool"), "true");
-    sandbox.ok("mkdir hooks && ln -s ../tool hooks/prepare-commit-msg && git config core.hooksPath hooks");
-    assert!(sandbox.fails("gitmsg install --team").contains("it is a link"));
-    sandbox.ok("rm hooks/prepare-commit-msg && gitmsg install --team && git -c gitmsg.timeout=60000 commit");
-    assert!(sandbox.shown().contains("gitmsg:"));
-}
-
-#[test]
-fn a_plain_install_under_husky_points_to_the_team_install() {
-    let sandbox = Sandbox::new();
-    assert!(sandbox.fails(&format!("{} husky && gitmsg install", *TOOLS)).contains("gitmsg install --team"));
+fn a_script_that_would_not_draft_is_left_alone_and_no_join_is_claimed() {
+    for prepare in [
+        "ln -s ../tool hooks/prepare-commit-msg",
+        "cp tool hooks/prepare-commit-msg && chmod -x hooks/*",
+        "echo '#!/usr/bin/env python3' > hooks/prepare-commit-msg && chmod +x hooks/*",
+        "echo /hooks > .gitignore",
+        "git init -q hooks && git -C hooks commit -q --allow-empty -m Submodule",
+    ] {
+        for user in User::with_recent_gits() {
+            script(&user.path("repo/tool"), "true");
+            user.ok(&format!("mkdir hooks && {prepare} && git add . && git commit -qm Hooks && git config core.hooksPath hooks"));
+            let said = user.ok("gitmsg install --team || true");
+            assert!(!said.contains("Teammates who have gitmsg"), "{said}");
+            assert_eq!(user.ok("git status --short"), "?? .gitmsg.toml\n");
+            assert_eq!(said.contains("Installed."), user.drafts("."), "{prepare}");
+        }
+    }
 }

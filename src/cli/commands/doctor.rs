@@ -3,8 +3,9 @@ use std::time::Instant;
 use crate::change::file_type::FileType;
 use crate::change::text::printable;
 use crate::cli::hook::{Occasion, Quiet};
-use crate::cli::install::local::{self, Hook};
-use crate::cli::install::team::Manager;
+use crate::cli::install::config::{PROGRAM, PathSetting, Scope};
+use crate::cli::install::local::{self, Status};
+use crate::cli::install::outdated;
 use crate::cli::settings::config::{KEYS, Source};
 use crate::cli::settings::{Config, Settings};
 use crate::draft::{DraftContext, Drafter};
@@ -28,6 +29,14 @@ struct Report {
 impl Doctor {
     pub fn run(self) -> Result<()> {
         let (mut report, repo) = (Report::default(), Repo::from_env());
+        match outdated::faults(repo.as_ref().ok()) {
+            Ok(faults) => {
+                for fault in faults {
+                    report.fault("hook", &fault.text, Some(fault.remedy));
+                }
+            }
+            Err(error) => report.fault("hook", &format!("{error:#}"), None),
+        }
         match &repo {
             Ok(repo) => report.hook(repo)?,
             Err(error) => report.fact("hook", &format!("not checked: {error:#}")),
@@ -55,29 +64,28 @@ impl Report {
     }
 
     fn hook(&mut self, repo: &Repo) -> Result<()> {
-        let (hook, manager) = (Hook::within(&local::folder()?), Manager::find(repo)?);
-        let path = hook.path.display();
-        match &manager {
-            _ if hook.runs_gitmsg() => self.fact("hook", &path.to_string()),
-            Some(manager) if manager.runs_gitmsg() && hook.is_executable() => {
-                self.fact("hook", &format!("run by {}", manager.file.display()));
+        match local::status(repo)? {
+            Status::Runs(caller) => self.fact("hook", &caller),
+            Status::AwaitsHusky(script) => {
+                let text = format!("{} runs gitmsg, but husky is not set up in this clone", script.display());
+                self.fault("hook", &text, Some("npm install"));
             }
-            Some(manager) if manager.runs_gitmsg() => {
-                let text = format!("{} runs gitmsg, but git has no hook at {path}", manager.file.display());
-                self.fault("hook", &text, Some(manager.command()));
-            }
-            _ => {
-                let scope = match (Hook::locate(repo), &manager) {
-                    (Ok(_), _) => "",
-                    (_, Some(_)) => " --team",
-                    _ => " --global",
-                };
+            Status::Missing { hook, remedy } => {
                 self.fault(
                     "hook",
-                    &format!("git does not run gitmsg from {path}"),
-                    Some(&format!("gitmsg install{scope}")),
+                    &format!("git does not run gitmsg from {}", hook.display()),
+                    Some(&remedy),
                 );
             }
+        }
+        if let Some(program) = PathSetting::here(PROGRAM)?.pop().filter(|program| !program.value.exists()) {
+            let text = format!(
+                "gitmsg has moved from {}, so a graphical client may not find it",
+                program.value.display()
+            );
+            let remedy =
+                if program.scope == Scope::Local { "gitmsg install" } else { "gitmsg install --global" };
+            self.fault("hook", &text, Some(remedy));
         }
         Ok(())
     }

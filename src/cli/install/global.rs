@@ -1,72 +1,76 @@
-//! The hook for all of a user's repositories, through git's global `core.hooksPath`.
+//! The hook for all of a user's repositories. It never sets `core.hooksPath`, which would take every
+//! hook away from every other tool.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::local::Hook;
-use super::{NAME, write_script};
-use crate::change::text::lossy;
-use crate::git;
-use crate::model::storage;
+use super::config::{self, PathSetting, Scope};
+use super::file::HookFile;
+use super::{LAUNCH, template};
 
-const KEY: &str = "core.hooksPath";
-const FORWARD: &str = include_str!("../../../hooks/forward");
-/// All that githooks(5) lists, but the one that git finds through its own setting.
-const HOOKS: &str = "applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg \
-    commit-msg post-commit pre-rebase post-checkout post-merge pre-push pre-receive update proc-receive \
-    post-receive post-update reference-transaction push-to-checkout pre-auto-gc post-rewrite sendemail-validate \
-    p4-changelist p4-prepare-changelist p4-post-changelist p4-pre-submit post-index-change";
+pub(super) const HOOKS_PATH: &str = "core.hooksPath";
 
-/// The folder that gitmsg makes for a user who has no global hooks.
-pub fn own_folder() -> Result<PathBuf> {
-    Ok(storage::data_dir()?.join("hooks"))
+/// Where the hook went.
+pub enum Place {
+    Config,
+    /// The hooks folder that the user has set for all repositories.
+    Folder(PathBuf),
+    Template(PathBuf),
 }
 
-/// The hooks folder that the user's or the system's config names, and whether it is the user's.
-fn configured() -> Result<Option<(PathBuf, bool)>> {
-    let listing = lossy(&git::run(&["config", "-z", "--show-scope", "--path", "--get-all", KEY])?);
-    let fields: Vec<&str> = listing.split_terminator('\0').collect();
-    let found = fields.as_chunks().0.iter().rfind(|[scope, _]| ["system", "global"].contains(scope));
-    Ok(found.map(|[scope, folder]| (folder.into(), *scope == "global")))
+/// The hooks folders that the user's config names: for all repositories, and through an `includeIf`
+/// for this one.
+fn users_folders() -> Result<Vec<PathBuf>> {
+    let is_users = |setting: &PathSetting| setting.scope == Scope::Global;
+    let found = [PathSetting::everywhere(HOOKS_PATH)?, PathSetting::here(HOOKS_PATH)?]
+        .map(|settings| settings.into_iter().rfind(is_users));
+    Ok(found
+        .into_iter()
+        .flatten()
+        .map(|setting| setting.value)
+        .filter(|folder| folder.is_absolute())
+        .collect())
 }
 
-/// Makes every repository run `program`, and returns the folder that it went into.
-pub fn install(program: &Path) -> Result<PathBuf> {
-    let own = own_folder()?;
-    let (folder, is_users) = configured()?.unwrap_or((own.clone(), true));
-    ensure!(
-        is_users && folder.is_absolute(),
-        "{KEY} is {}, which is not one folder of your own; run `gitmsg install` in each repository",
-        folder.display()
-    );
-    if folder == own {
-        // Another tool's hook may have been put here, and stays.
-        for path in HOOKS.split(' ').map(|name| own.join(name)).filter(|path| !super::exists(path)) {
-            write_script(&path, FORWARD)?;
-        }
+pub fn install(program: &str) -> Result<Place> {
+    if config::has_hooks()? {
+        config::install(Scope::Global, program)?;
+        remove_files()?;
+        return Ok(Place::Config);
     }
-    Hook::within(&folder).install(program)?;
-    if configured()?.is_none() {
-        git::run(&["config".as_ref(), "--global".as_ref(), KEY.as_ref(), own.as_os_str()])?;
+    let (folders, for_all) = (users_folders()?, PathSetting::everywhere(HOOKS_PATH)?.pop());
+    if let Some(setting) = &for_all {
+        ensure!(
+            folders.contains(&setting.value),
+            "{HOOKS_PATH} is {}, which is not one folder of your own; run `gitmsg install` in each repository",
+            setting.value.display()
+        );
     }
-    Ok(folder)
+    for folder in &folders {
+        ensure!(
+            HookFile::within(folder).install(LAUNCH)?,
+            "the hook in {} is lefthook's; run `gitmsg install` in each repository",
+            folder.display()
+        );
+    }
+    let place = match for_all {
+        Some(setting) => Place::Folder(setting.value),
+        None => Place::Template(template::install()?),
+    };
+    config::install(Scope::Global, program)?;
+    Ok(place)
 }
 
-/// False if the hook was not there.
+/// False if there was nothing to undo.
 pub fn uninstall() -> Result<bool> {
-    let Some((folder, true)) = configured()? else { return Ok(false) };
-    let was_there = Hook::within(&folder).uninstall()?;
-    if folder == own_folder()? {
-        git::run(&["config", "--global", "--unset", KEY])?;
-        let paths = HOOKS.split(' ').chain([NAME]).map(|name| folder.join(name));
-        for path in paths.filter(|path| {
-            fs::read(path).is_ok_and(|script| lossy(&script).contains("`gitmsg install --global`"))
-        }) {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
-        }
-        let _ = fs::remove_dir(&folder);
+    Ok(config::uninstall(Scope::Global)? | remove_files()?)
+}
+
+fn remove_files() -> Result<bool> {
+    let mut was_there = template::uninstall()?;
+    for folder in users_folders()? {
+        was_there |= HookFile::within(&folder).uninstall()?;
     }
     Ok(was_there)
 }

@@ -1,125 +1,111 @@
-//! Adds the hook to a repository and takes it out again, keeping any hook that was there.
+//! The hook for one clone.
 
-use std::ffi::OsStr;
-use std::fs;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail};
 
-use super::{NAME, exists, global, write_script};
-use crate::change::text::{lossy, quoted};
-use crate::git::{self, Repo};
+use super::config::{self, Scope};
+use super::file::HookFile;
+use super::manager::{Manager, TreeScript, lefthook_configs};
+use super::{
+    LAUNCH, NAME, calls_gitmsg, content, exists, hooks_folder, is_executable, outdated, personal, resolved,
+    template,
+};
+use crate::git::Repo;
 
-const SCRIPT: &str = include_str!("../../../hooks/prepare-commit-msg");
-const SIGN: &str = "# Written by `gitmsg install`;";
-
-/// Where git looks for this repository's hooks.
-pub fn folder() -> Result<PathBuf> {
-    let answer = git::run(&["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?;
-    let folder = Path::new(OsStr::from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer)));
-    Ok(folder.canonicalize().unwrap_or_else(|_| folder.to_owned()))
+/// Whether a commit in this clone runs gitmsg.
+pub enum Status {
+    /// It does, through this file or setting.
+    Runs(String),
+    /// This script will run it, once husky has been set up in the clone.
+    AwaitsHusky(PathBuf),
+    /// Nothing does, and this is what would help.
+    Missing { hook: PathBuf, remedy: String },
 }
 
-pub struct Hook {
-    pub path: PathBuf,
-    /// Where an earlier hook is kept. Hooks often look at their own name and at what lies beside
-    /// and above them, so it keeps its name, in a folder of the same depth with links to its siblings.
-    kept: PathBuf,
+pub fn status(repo: &Repo) -> Result<Status> {
+    let (hook, script) = (HookFile::within(&hooks_folder()?), TreeScript::find(repo)?);
+    let manager = Manager::of_hook(&hook.path);
+    let joined = script.as_ref().filter(|script| script.can_run() && calls_gitmsg(&script.path));
+
+    let mut scripts = vec![hook.path.clone()];
+    scripts.extend((manager == Some(Manager::PreCommit)).then(|| hook.legacy()));
+    let mut callers = Vec::new();
+    for path in scripts {
+        if is_executable(&path) && calls_gitmsg(&path) && !template::is_switched_off(&path)? {
+            callers.push(path);
+        }
+    }
+    let mut configs = manager.map_or(Vec::new(), |manager| manager.configs(repo.root()));
+    if manager == Some(Manager::Lefthook) {
+        configs.extend(lefthook_configs(repo.root(), "-local"));
+    }
+    callers.extend(configs.into_iter().filter(|config| content(config).contains("gitmsg")));
+    let is_behind_husky = |script: &&TreeScript| script.path.with_file_name("_").join(NAME) == hook.path;
+    callers.extend(joined.filter(is_behind_husky).map(|script| script.path.clone()));
+
+    if let Some(caller) = callers.first().filter(|_| is_executable(&hook.path)) {
+        return Ok(Status::Runs(caller.display().to_string()));
+    }
+    if config::runs_gitmsg()? {
+        return Ok(Status::Runs("hook.gitmsg in git's config".to_owned()));
+    }
+    if let Some(script) = joined.filter(|script| script.is_husky) {
+        return Ok(Status::AwaitsHusky(script.path.clone()));
+    }
+    let is_shared = own_hook(repo)?.is_none() && script.is_none();
+    let scope = if is_shared && !config::has_hooks()? { " --global" } else { "" };
+    Ok(Status::Missing { hook: hook.path, remedy: format!("gitmsg install{scope}") })
 }
 
-impl Hook {
-    /// The place where git looks, if that belongs to this repository alone.
-    pub fn locate(repo: &Repo) -> Result<Self> {
-        let (folder, own) = (folder()?, repo.common_dir().canonicalize()?);
-        // gitmsg's global hooks run the repository's own.
-        if global::own_folder()?.canonicalize().is_ok_and(|global| global == folder) {
-            return Ok(Self::within(&own.join("hooks")));
-        }
-        ensure!(
-            folder.starts_with(own),
-            "git takes hooks from {}, which others may share; run `gitmsg install --team` if this repository \
-             tracks that folder, or `gitmsg install --global` if your global git config names it",
-            folder.display()
-        );
-        Ok(Self::within(&folder))
+/// The hook file that git runs, if it belongs to this repository alone.
+pub(super) fn own_hook(repo: &Repo) -> Result<Option<HookFile>> {
+    let (folder, own) = (hooks_folder()?, resolved(&repo.common_dir()));
+    if outdated::is_forwarding_folder(&folder)? {
+        return Ok(Some(HookFile::within(&own.join("hooks"))));
     }
-
-    pub fn within(folder: &Path) -> Self {
-        Self { path: folder.join(NAME), kept: folder.with_added_extension("before-gitmsg").join(NAME) }
-    }
-
-    /// Whether git can run a hook here at all.
-    pub fn is_executable(&self) -> bool {
-        self.path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
-    }
-
-    /// Whether the hook, gitmsg's own or one written by hand, calls gitmsg.
-    pub fn runs_gitmsg(&self) -> bool {
-        self.is_executable() && fs::read(&self.path).is_ok_and(|script| lossy(&script).contains("gitmsg"))
-    }
-
-    fn is_ours(&self) -> bool {
-        !self.path.is_symlink() && fs::read(&self.path).is_ok_and(|script| lossy(&script).contains(SIGN))
-    }
-
-    /// Makes the hook run `program`. True if an earlier hook runs before it.
-    pub fn install(&self, program: &Path) -> Result<bool> {
-        if exists(&self.path) && !self.is_ours() {
-            self.set_aside().with_context(|| format!("cannot keep the hook at {}", self.path.display()))?;
-        }
-        let program = program.to_str().context("the path of gitmsg is not UTF-8")?;
-        write_script(&self.path, &SCRIPT.replace("@GITMSG@", &quoted(program)))?;
-        Ok(exists(&self.kept))
-    }
-
-    fn set_aside(&self) -> Result<()> {
-        ensure!(
-            !exists(&self.kept),
-            "an earlier hook is already kept at {}; remove one of the two",
-            self.kept.display()
-        );
-        let (folder, aside) = (parent(&self.path), parent(&self.kept));
-        fs::create_dir_all(aside)?;
-        for entry in fs::read_dir(folder)? {
-            let name = entry?.file_name();
-            if name != NAME && !exists(&aside.join(&name)) {
-                symlink(
-                    Path::new("..").join(folder.file_name().unwrap_or_default()).join(&name),
-                    aside.join(&name),
-                )?;
-            }
-        }
-        Ok(fs::rename(&self.path, &self.kept)?)
-    }
-
-    /// False if gitmsg's hook was not there.
-    pub fn uninstall(&self) -> Result<bool> {
-        if !self.is_ours() {
-            return Ok(false);
-        }
-        let restore = || -> std::io::Result<()> {
-            if !exists(&self.kept) {
-                return fs::remove_file(&self.path);
-            }
-            fs::rename(&self.kept, &self.path)?;
-            for link in fs::read_dir(parent(&self.kept))?
-                .flatten()
-                .map(|entry| entry.path())
-                .filter(|path| path.is_symlink())
-            {
-                fs::remove_file(link)?;
-            }
-            // Anything else in there is what the kept hook wrote, and stays.
-            let _ = fs::remove_dir(parent(&self.kept));
-            Ok(())
-        };
-        restore().with_context(|| format!("cannot restore {}", self.path.display()))?;
-        Ok(true)
-    }
+    Ok(folder.starts_with(own).then(|| HookFile::within(&folder)))
 }
 
-fn parent(hook: &Path) -> &Path {
-    hook.parent().expect("a hook lies in a folder")
+/// Makes this clone run `program`, or fails and says what stands in the way. True if an earlier hook
+/// runs before it.
+pub fn install(repo: &Repo, program: &str) -> Result<bool> {
+    let mut is_chained = false;
+    if let Some(hook) = own_hook(repo)? {
+        is_chained = hook.install(LAUNCH)? && exists(&hook.kept);
+    }
+    if !config::has_hooks()? {
+        personal::install(repo)?;
+        if let Status::Missing { hook, .. } = status(repo)? {
+            let by_hand = "make it run `gitmsg hook \"$@\" || true`";
+            match TreeScript::find(repo)? {
+                _ if Manager::of_hook(&hook) == Some(Manager::Lefthook) => bail!(
+                    "lefthook has {NAME}, and gitmsg cannot add to your own lefthook-local file; \
+                     give that stage the command `gitmsg hook \"{{1}}\" \"{{2}}\" \"{{3}}\" || true` there"
+                ),
+                Some(script) => bail!(
+                    "{} is the team's, or is a link or no shell script; run `gitmsg install --team`, or {by_hand}",
+                    script.path.display()
+                ),
+                None => bail!(
+                    "git runs {}, which others may share; run `gitmsg install --global`, or {by_hand}",
+                    hook.display()
+                ),
+            }
+        }
+    }
+    config::install(Scope::Local, program)?;
+    Ok(is_chained)
+}
+
+/// False if there was nothing to undo.
+pub fn uninstall(repo: &Repo) -> Result<bool> {
+    let mut was_there = config::uninstall(Scope::Local)? | personal::uninstall(repo)?;
+    // `core.hooksPath` may have been set since the install.
+    let usual = HookFile::within(&repo.common_dir().join("hooks"));
+    let is_own = usual.path.starts_with(resolved(&repo.common_dir()));
+    for hook in own_hook(repo)?.into_iter().chain(is_own.then_some(usual)) {
+        was_there |= hook.uninstall()?;
+    }
+    Ok(was_there)
 }

@@ -1,17 +1,49 @@
 //! Adds lines to other tools' files as text, each with a mark, so that every other byte stays and
 //! the lines can be taken out again.
 
-use anyhow::{Result, bail};
+use std::path::Path;
 
+use anyhow::Result;
+
+use super::manager::NEW_SCRIPT;
+use super::{exists, remove_file};
 use crate::change::text::regex;
+use crate::model::storage;
 
 const MARK: &str = " # gitmsg";
 /// On a line of someone else's, whose list got one more item at its start.
 const ITEM_MARK: &str = " # gitmsg: the first item";
+/// Git's lists of patterns allow no comment after one, so there the mark has the line above.
+const PATTERN_MARK: &str = "# gitmsg: the next line";
 const BOM: &str = "\u{feff}";
 
+/// Rewrites a text file, or makes it. False if it is a link or not text, or if `change` declines.
+pub fn edit(path: &Path, change: impl FnOnce(&str) -> Option<String>) -> Result<bool> {
+    if path.is_symlink() {
+        return Ok(false);
+    }
+    let bytes = if exists(path) { storage::read(path)? } else { Vec::new() };
+    let Some(text) = str::from_utf8(&bytes).ok().and_then(change) else { return Ok(false) };
+    storage::write(path, text.as_bytes())?;
+    Ok(true)
+}
+
+/// Takes the marked lines out of a file, and removes one that was made for them. False if it has none.
+pub fn undo(path: &Path) -> Result<bool> {
+    let mut is_spent = false;
+    let had_marks = edit(path, |text| {
+        let rest = has_mark(text).then(|| remove(text))?;
+        is_spent = rest.is_empty() || rest.lines().eq(NEW_SCRIPT.lines());
+        Some(rest)
+    })?;
+    if is_spent {
+        remove_file(path)?;
+    }
+    Ok(had_marks)
+}
+
 pub fn has_mark(text: &str) -> bool {
-    text.lines().any(|line| line.ends_with(MARK) || line.ends_with(ITEM_MARK))
+    text.lines().any(|line| [MARK, ITEM_MARK, PATTERN_MARK].iter().any(|mark| line.ends_with(mark)))
 }
 
 /// `text` with `lines` put in at the offset `at`, which is the start of a line.
@@ -32,52 +64,34 @@ pub fn add_command(script: &str, command: &str) -> String {
     insert(script, top(script, regex!(r"^#!.*\n")), command)
 }
 
-/// The offset after the colon of a top-level YAML key.
-pub fn find_key(yaml: &str, key: &str) -> Option<usize> {
-    yaml.split_inclusive('\n').find_map(|line| {
-        let rest = line.trim_start_matches(['\u{feff}', '"', '\'']).strip_prefix(key)?;
-        let rest = rest.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
-        Some(rest.as_ptr() as usize - yaml.as_ptr() as usize)
-    })
-}
-
+/// YAML with one more top-level key.
 pub fn add_key(yaml: &str, key: &str, value: &str) -> String {
     insert(yaml, top(yaml, regex!(r"^(?:\s*[#%].*\n)*\s*---.*\n")), &format!("{key}: {value}"))
 }
 
-/// Adds an item to a top-level list, which is made with `others` if it is missing. An item of
-/// several lines is a mapping.
-pub fn add_item(yaml: &str, key: &str, item: &str, others: &str) -> Result<String> {
-    let Some(after) = find_key(yaml, key) else {
-        return Ok(add_key(yaml, key, &format!("[{others}{item}]")));
-    };
-    let rest = &yaml[after..];
-    if let Some(block) =
-        regex!(r"^[ \t]*(?:#.*)?\r?(\n)(?:[ \t]*(?:#.*)?\r?\n)*( *)-\s").captures(rest.as_bytes())
-    {
-        let indent = " ".repeat(block[2].len());
-        let at = after + block.get(1).map_or(0, |newline| newline.end());
-        return Ok(insert(yaml, at, &format!("{indent}- {}", item.replace('\n', &format!("\n{indent}  ")))));
+/// A list such as `.gitattributes` that starts with `pattern`.
+pub fn add_pattern(list: &str, pattern: &str) -> String {
+    if list.lines().any(|line| line == pattern) {
+        return list.to_owned();
     }
-    let Some(flow) = regex!(r"^(?:\s|#.*)*\[").find(rest.as_bytes()).filter(|_| !item.contains('\n')) else {
-        bail!("{key} is not a list with an item on each line");
-    };
-    let (before, rest) = yaml.split_at(after + flow.end());
-    let (line, rest) = rest.split_at(rest.find(['\r', '\n']).unwrap_or(rest.len()));
-    Ok(format!("{before}{item}, {line}{ITEM_MARK}{rest}"))
+    let (bom, rest) = list.split_at(top(list, regex!("^")));
+    format!("{bom}{PATTERN_MARK}\n{pattern}\n{rest}")
 }
 
 pub fn remove(text: &str) -> String {
-    let restore = |line: &str| {
+    let (bom, text) = text.split_at(top(text, regex!("^")));
+    let (mut rest, mut lines) = (bom.to_owned(), text.split_inclusive('\n'));
+    while let Some(line) = lines.next() {
         let content = line.trim_end_matches(['\r', '\n']);
-        let shared = content.strip_suffix(ITEM_MARK).and_then(|content| content.split_once('['));
-        match shared.and_then(|(before, items)| Some((before, items.split_once(", ")?.1))) {
-            Some((before, items)) => format!("{before}[{items}{}", &line[content.len()..]),
-            None if content.ends_with(MARK) => String::from(if line.starts_with(BOM) { BOM } else { "" }),
-            None => line.to_owned(),
+        let list = content.strip_suffix(ITEM_MARK).and_then(|content| content.split_once('['));
+        match list.and_then(|(before, items)| Some((before, items.split_once(", ")?.1))) {
+            Some((before, items)) => rest.extend([before, "[", items, &line[content.len()..]]),
+            None if content == PATTERN_MARK => _ = lines.next(),
+            None if content.ends_with(MARK) => {}
+            None => rest.push_str(line),
         }
-    };
-    text.split_inclusive('\n').map(restore).collect()
+    }
+    rest
 }
 
 #[cfg(test)]
@@ -86,29 +100,15 @@ mod tests {
     use crate::change::text::arbitrary;
 
     #[test]
-    fn an_item_joins_a_list_in_its_own_form() {
-        for (yaml, expected) in [
-            ("a: 1", "list: [x] # gitmsg\na: 1"),
-            ("# Hi\n---\na: 1\n", "# Hi\n---\nlist: [x] # gitmsg\na: 1\n"),
-            ("list: # why\r\n\r\n  - y\r\n", "list: # why\r\n  - x # gitmsg\r\n\r\n  - y\r\n"),
-            ("list: [y]\n", "list: [x, y] # gitmsg: the first item\n"),
-        ] {
-            assert_eq!(add_item(yaml, "list", "x", "").unwrap(), expected);
-        }
-        assert!(add_item("list: y\n", "list", "x", "").is_err());
+    fn a_key_goes_inside_the_document() {
+        assert_eq!(add_key("# Hi\r\n---\r\na: 1", "b", "2"), "# Hi\r\n---\r\nb: 2 # gitmsg\r\na: 1");
     }
 
     #[test]
     fn what_was_added_to_any_file_comes_out_exactly() {
         for seed in 0..1000 {
-            let list = ["", "\nlist:\n- y", "\nlist: [y]", "\nlist: [\r\n  y]"][seed as usize % 4];
-            let text = format!(
-                "{}{}{list}{}",
-                ["", BOM, "#!/bin/sh\n"][seed as usize % 3],
-                arbitrary(seed),
-                arbitrary(seed + 1)
-            );
-            for added in [add_item(&text, "list", "x", "").unwrap(), add_command(&text, "x")] {
+            let text = ["", BOM, "#!/bin/sh\n", "---\r\n"][seed as usize % 4].to_owned() + &arbitrary(seed);
+            for added in [add_key(&text, "a", "b"), add_command(&text, "x"), add_pattern(&text, "/x y")] {
                 assert!(has_mark(&added) && remove(&added) == text, "{added:?}");
             }
         }
