@@ -129,7 +129,13 @@ pub enum Role {
 
 const LOCK_FILES: [&str; 5] =
     ["package-lock.json", "pnpm-lock.yaml", "npm-shrinkwrap.json", "go.sum", "packages.lock.json"];
-const GENERATED_ENDINGS: [&str; 10] = [
+const GENERATED_ENDINGS: [&str; 16] = [
+    ".meta",
+    ".pbxproj",
+    ".designer.cs",
+    ".g.dart",
+    ".lock.hcl",
+    "package.resolved",
     ".lock",
     ".lockfile",
     ".min.js",

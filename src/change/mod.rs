@@ -1,8 +1,9 @@
 //! One change to a repository, as plain data. The hook, the trainer and evaluation all read this.
 
+pub mod facts;
 pub mod file_type;
-mod java;
 pub mod name_kind;
+pub mod private;
 pub mod secret;
 pub mod text;
 
@@ -11,8 +12,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::change::file_type::{FileType, Role};
-pub use java::parse_kinds;
+use facts::{Fact, ItemKind};
 use name_kind::NameKind;
+use private::PrivateValue;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Change {
@@ -34,6 +36,15 @@ pub struct FileChange {
     /// What the Java parser found the names in `hunks` to be.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub kinds: BTreeMap<String, NameKind>,
+    /// Most telling first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<Fact>,
+    /// Whether the facts account for every changed line but imports.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_explained: bool,
+    /// Never stored, since these include what `hunks` have masked.
+    #[serde(skip)]
+    pub private: Vec<PrivateValue>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -94,6 +105,43 @@ impl Change {
         self.files.iter().any(|file| file_types.contains(&file.file_type()))
     }
 
+    /// The distinct facts of all files. Those of the more important files come first.
+    pub fn facts(&self) -> Vec<&Fact> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.files.iter().flat_map(|file| &file.facts).filter(|fact| seen.insert(*fact)).collect()
+    }
+
+    /// The facts without those that only go along with more: the helpers of tests, one file's layout,
+    /// a word replaced once or twice.
+    pub fn main_facts(&self) -> Vec<&Fact> {
+        let written = || self.files.iter().filter(|file| file.role() != Role::Generated);
+        let is_all_cosmetic =
+            written().all(|file| file.facts.iter().any(|fact| matches!(fact, Fact::Cosmetic(_))));
+        let has_code = written().any(|file| file.role() == Role::Code);
+        let is_outside_tests =
+            |fact: &Fact| written().any(|file| file.role() != Role::Test && file.facts.contains(fact));
+        let mut facts = self.facts();
+        facts.retain(|fact| match fact {
+            Fact::Cosmetic(_) => is_all_cosmetic,
+            Fact::Respelt { .. } | Fact::Replaced { places: ..3, .. } => self.is_explained(),
+            Fact::Item { kind: ItemKind::Test, .. } => true,
+            _ => !has_code || is_outside_tests(fact),
+        });
+        facts
+    }
+
+    /// Whether paths and facts tell all that changed, outside generated files.
+    pub fn is_explained(&self) -> bool {
+        let is_told = |file: &FileChange| {
+            file.is_explained || matches!(file.content, Content::Generated | Content::Unchanged)
+        };
+        self.unlisted == 0 && self.files.iter().all(is_told)
+    }
+
+    pub fn private_values(&self) -> impl Iterator<Item = &PrivateValue> {
+        self.files.iter().flat_map(|file| &file.private)
+    }
+
     /// Every path, definition and line, one after another.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.files.iter().flat_map(FileChange::texts)
@@ -101,6 +149,21 @@ impl Change {
 }
 
 impl FileChange {
+    /// A file of which nothing has been read yet.
+    pub fn unread(path: String, status: Status) -> Self {
+        Self {
+            path,
+            status,
+            content: Content::Unread,
+            lines: 0,
+            hunks: Vec::new(),
+            kinds: BTreeMap::new(),
+            facts: Vec::new(),
+            is_explained: false,
+            private: Vec::new(),
+        }
+    }
+
     pub fn file_type(&self) -> FileType {
         match self.content {
             Content::Submodule => FileType::Subproject,
@@ -111,6 +174,8 @@ impl FileChange {
     pub fn role(&self) -> Role {
         match self.content {
             Content::Generated => Role::Generated,
+            // An attribute has said that it is the project's own.
+            Content::Text if Role::of(&self.path) == Role::Generated => Role::Code,
             _ => Role::of(&self.path),
         }
     }
@@ -166,12 +231,10 @@ pub(crate) fn edited(path: &str, removed: &str, added: &str) -> Change {
     let lines = |text: &str| text.lines().map(str::to_owned).collect();
     let hunks = vec![Hunk { removed: lines(removed), added: lines(added), ..Hunk::default() }];
     let file = FileChange {
-        path: path.into(),
-        status: Status::Modified,
         content: Content::Text,
         lines: 2,
         hunks,
-        kinds: BTreeMap::new(),
+        ..FileChange::unread(path.into(), Status::Modified)
     };
     Change { files: vec![file], unlisted: 0 }
 }

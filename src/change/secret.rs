@@ -41,14 +41,23 @@ pub fn redact(line: &str, above: &str, code: bool) -> String {
     if line.contains('@') {
         text = mask(regex!(r"(://)[^/\s@]+@"), &text);
     }
+    mask_tokens(&lossy(&text))
+}
+
+pub fn has_token(text: &str) -> bool {
+    mask_tokens(text) != text
+}
+
+/// A path or other text without what looks like an issued token or a key.
+pub fn mask_tokens(text: &str) -> String {
     // Issued tokens, key material and hashes are long, and mix letters and digits as no name does.
     let unbroken = regex!(r"[A-Za-z0-9+/=_-]{16,}");
-    lossy(&unbroken.replace_all(&text, |found: &Captures| {
+    lossy(&unbroken.replace_all(text.as_bytes(), |found: &Captures| {
         if looks_random(&found[0]) { MASK.to_vec() } else { found[0].to_vec() }
     }))
 }
 
-fn names_secret(line: &str) -> bool {
+pub(super) fn names_secret(line: &str) -> bool {
     let lower = line.to_ascii_lowercase();
     // Tested first, so that most changes never compile a pattern for names.
     let hints = ["pass", "pwd", "secret", "token", "credential", "auth", "bearer", "key"];
@@ -87,6 +96,11 @@ fn mask_after_scheme(text: &[u8]) -> Vec<u8> {
 
 fn mask(pattern: &regex::bytes::Regex, text: &[u8]) -> Vec<u8> {
     pattern.replace_all(text, |found: &Captures| [&found[1], MASK].concat()).into_owned()
+}
+
+/// Masks each part of a path alone, as a whole path is long and varied enough to pass for a key.
+pub fn mask_path(path: &str) -> String {
+    path.split('/').map(mask_tokens).collect::<Vec<_>>().join("/")
 }
 
 fn looks_random(run: &[u8]) -> bool {

@@ -52,6 +52,33 @@ pub fn names(text: &str) -> impl Iterator<Item = (usize, &str)> {
     found.map(move |name| (name.as_ptr() as usize - text.as_ptr() as usize, name))
 }
 
+/// Whether `name` is in `text` as a whole name, and not as part of a longer one.
+pub fn has_name(text: &str, name: &str) -> bool {
+    let is_whole =
+        |at: usize| !text[..at].ends_with(is_name_char) && !text[at + name.len()..].starts_with(is_name_char);
+    text.match_indices(name).any(|(at, _)| is_whole(at))
+}
+
+/// Whether a word is in a list that spaces divide, whatever its case.
+pub fn is_one_of(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// Whether one word could be a slip of the pen for the other.
+pub fn is_near_spelling(a: &str, b: &str) -> bool {
+    let (a, b) = (a.to_lowercase(), b.to_lowercase());
+    let shorter = a.chars().count().min(b.chars().count());
+    let is_word = |word: &str| word.chars().all(|c| c.is_alphabetic() || "_'".contains(c));
+    // Words that start differently, such as "encode" and "decode", are mostly different words.
+    let starts_alike = a.chars().next() == b.chars().next();
+    let slips = strsim::damerau_levenshtein(&a, &b);
+    shorter >= 3 && is_word(&a) && is_word(&b) && starts_alike && (slips == 1 || (slips == 2 && shorter >= 7))
+}
+
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
 /// Whether a new word starts at `at` inside a name, as in `parse|Value` and `HTTP|Client`.
 pub fn is_hump(bytes: &[u8], at: usize) -> bool {
     let ends_acronym = || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);

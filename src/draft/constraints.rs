@@ -1,19 +1,25 @@
 //! What the search may write: the repository's style, no repeats, and nothing that the change lacks.
 
 use super::DraftContext;
-use crate::change::text::{is_name_char, is_unprintable, names, words};
+use super::veto::Veto;
+use crate::change::text::{is_name_char, is_one_of, is_unprintable, names, words};
 use crate::draft::grounding::Evidence;
-use crate::message::style::TYPES;
+use crate::message::style::{Intent, TYPES};
 use crate::message::subject::split_prefix;
+use crate::model::Model;
 use crate::model::lexicon::{self, Lexicon};
 use crate::model::sketch::Sketch;
 use crate::model::vocabulary::{Token, Vocabulary};
+
+const VERBS: &str = "add remove fix update use set change allow make show hide move rename replace support handle skip enable \
+    disable document test bump drop return pass check run keep log reject require";
 
 pub struct Constraints<'a> {
     pub vocabulary: &'a Vocabulary,
     sketch: &'a Sketch,
     context: &'a DraftContext,
     evidence: Evidence,
+    veto: Veto<'a>,
     common_words: &'a Lexicon,
     own_words: Lexicon,
     /// Every draft starts with one of these, if there are any.
@@ -35,8 +41,11 @@ impl<'a> Constraints<'a> {
             sketch,
             context,
             evidence: context.evidence(),
+            veto: context.veto(),
             common_words,
-            own_words: Lexicon::of(context.change.texts().chain(context.remarks())),
+            own_words: Lexicon::of(
+                context.change.texts().chain(context.remarks()).chain([context.branch.as_str()]),
+            ),
             openings,
         }
     }
@@ -114,9 +123,15 @@ impl<'a> Constraints<'a> {
         (!self.context.has_rules || is_valid()).then(|| text.to_owned())
     }
 
-    /// A branch's first subject, if the search could have written it.
+    /// A branch's first subject, or the user's hint, if the search could have written it.
     pub fn ready_made(&self) -> Option<String> {
-        self.spell_out(self.context.request.as_ref()?.commits.first()?)
+        let DraftContext { request, hint, style, change, history, .. } = self.context;
+        match request.as_ref().and_then(|request| request.commits.first()) {
+            _ if hint.contains(' ') => {
+                self.spell_out(&(style.prefix_for(Intent::Other, change, history) + hint))
+            }
+            first => self.spell_out(first?),
+        }
     }
 
     /// Writes a subject token by token, as the search would.
@@ -136,7 +151,50 @@ impl<'a> Constraints<'a> {
         !sentence.split_once(['(', '!']).is_some_and(|(head, _)| is_type(head))
             && !repeats(sentence, finished)
             && lexicon::covers(&[self.common_words, &self.own_words], sentence, finished)
-            && self.evidence.supports(sentence, finished)
+            && self.is_true(sentence, finished)
+    }
+
+    /// The checks on what a sentence says, which hold whoever wrote it.
+    fn is_true(&self, sentence: &str, finished: bool) -> bool {
+        let whole = if finished { sentence } else { sentence.rsplit_once(' ').unwrap_or_default().0 };
+        // A subject starts with a verb, and that is no quotation.
+        let is_common = |word: &str| self.common_words.has(word, false);
+        let claim =
+            whole.split_once(' ').filter(|(verb, _)| is_one_of(verb, VERBS)).map_or(whole, |(_, rest)| rest);
+        // Whatever the user typed is theirs to say.
+        let is_vetoed = || {
+            self.context.typed.is_empty()
+                && self.context.request.is_none()
+                && self.veto.objection(sentence, finished).is_some()
+        };
+        self.evidence.supports(sentence, finished)
+            && !is_vetoed()
+            && (is_one_of(claim, VERBS) || !self.context.quotes_private(claim, is_common))
+    }
+}
+
+impl DraftContext {
+    pub fn veto(&self) -> Veto<'_> {
+        let related = self.history.subjects.iter().map(|related| split_prefix(&related.subject).1);
+        Veto::new(&self.change, related, self.remarks().chain([self.branch.as_str()]))
+    }
+
+    /// A subject from elsewhere in the repository's style, if it passes the checks on names, facts and
+    /// private values. It may be in any language, so its words need not be the model's.
+    pub fn accept(&self, model: &Model, subject: &str) -> Option<String> {
+        let sketch = Sketch::default();
+        let constraints = Constraints::new(self, &sketch, &model.vocabulary, &model.words);
+        let (prefix, sentence) = split_prefix(subject.trim());
+        let prefix = match self.style.prefixes.contains(prefix) {
+            true => prefix.to_owned(),
+            false => self.style.prefix_for(Intent::Other, &self.change, &self.history),
+        };
+        let subject = format!("{prefix}{sentence}");
+        let is_tidy = sentence.contains(char::is_alphanumeric)
+            && !sentence.contains(is_unprintable)
+            && !sentence.contains("***");
+        (is_tidy && self.style.allows(&subject) && constraints.is_true(sentence, true))
+            .then(|| self.style.finish(&subject))
     }
 }
 

@@ -1,11 +1,14 @@
 //! All that is known before a commit is made or a pull request opened.
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use anyhow::Result;
 
+use super::wording::Wording;
 use crate::change::Change;
-use crate::change::text::words;
+use crate::change::private::{self, PrivateValue};
+use crate::change::text::{is_one_of, printable, words};
 use crate::draft::grounding::Evidence;
 use crate::draft::stages::timed;
 use crate::git::{Commit, Repo};
@@ -14,7 +17,11 @@ use crate::message::pull_request::PullRequest;
 use crate::message::style::{Form, Style, StyleOptions};
 use crate::message::subject::split_prefix;
 use crate::model::Model;
-use crate::model::input::Input;
+use crate::model::input::{Input, Task};
+
+/// The nouns of subjects that are written from facts. Using one quotes no value.
+const OWN_WORDS: &str =
+    "typo typos translation translations version comments files import imports table index column";
 
 /// The settings that change what is drafted.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +46,10 @@ pub struct DraftContext {
     pub request: Option<PullRequest>,
     /// The user's own first words, which every draft starts with.
     pub typed: String,
+    /// What the user says the change is for. Drafts lean toward its words, and may quote them.
+    pub hint: String,
+    /// The words of the branch's name, which steer drafts as a weaker hint does.
+    pub branch: String,
     /// Whether style and grounding are enforced. Published benchmarks enforce neither.
     pub has_rules: bool,
     /// Related subjects that were written only once, and so describe some other change.
@@ -67,7 +78,18 @@ impl DraftContext {
                 *subject = split_prefix(subject).1.to_owned();
             }
         }
-        Self { change, history, style, request: None, typed: String::new(), has_rules: true, taken }
+        let branch = PullRequest::default().on(branch).branch;
+        Self {
+            change,
+            history,
+            style,
+            request: None,
+            hint: String::new(),
+            branch,
+            typed: String::new(),
+            has_rules: true,
+            taken,
+        }
     }
 
     /// The brief for the title of `request`. If that says nothing, the change has to speak.
@@ -96,18 +118,73 @@ impl DraftContext {
     }
 
     pub fn input(&self, model: &Model) -> Input {
-        model.input_encoder().read(&self.change, &self.history, self.request.as_ref())
+        let task = self.request.as_ref().map_or(Task::Commit { hint: &self.hint }, Task::Title);
+        model.input_encoder().read(&self.change, &self.history, task)
     }
 
     /// What was said about the change, beside the change itself.
     pub(super) fn remarks(&self) -> impl Iterator<Item = &str> {
-        self.request.iter().flat_map(PullRequest::texts).chain([self.typed.as_str()])
+        self.request.iter().flat_map(PullRequest::texts).chain([self.typed.as_str(), &self.hint])
     }
 
     pub fn evidence(&self) -> Evidence {
         let mut evidence = Evidence::of(&self.change);
-        self.remarks().for_each(|text| evidence.extend(text));
+        self.remarks().chain([self.branch.as_str()]).for_each(|text| evidence.extend(text));
         evidence
+    }
+
+    /// Whether a sentence repeats a private value that the user has not written too.
+    pub fn quotes_private(&self, sentence: &str, is_common: impl Fn(&str) -> bool) -> bool {
+        let said: Vec<String> = self.remarks().flat_map(words).collect();
+        let mut unsaid = sentence
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !said.contains(&word.to_lowercase()));
+        let unsaid =
+            if said.is_empty() { sentence.to_owned() } else { unsaid.by_ref().collect::<Vec<_>>().join(" ") };
+        private::is_quoted(self.change.private_values(), &unsaid, is_common)
+    }
+
+    /// The first of the sentences that fits and keeps values private, with a prefix where one is due.
+    pub(super) fn styled(&self, wording: Wording) -> Option<String> {
+        let prefix = self.style.prefix_for(wording.intent, &self.change, &self.history);
+        // The verb is gitmsg's own, whatever a value may say.
+        let is_safe = |sentence: &&String| {
+            !sentence.contains("***")
+                && !self.quotes_private(sentence.split_once(' ').unwrap_or_default().1, |word| {
+                    is_one_of(word, OWN_WORDS)
+                })
+        };
+        let mut subjects = wording
+            .sentences
+            .iter()
+            .filter(is_safe)
+            .map(|sentence| printable(&format!("{prefix}{sentence}")));
+        subjects.find(|subject| self.style.allows(subject))
+    }
+
+    /// The change as text for a program of the user's: no excluded file, and no value beside a credential.
+    pub fn shareable(&self) -> String {
+        let values: Vec<&PrivateValue> = self.change.private_values().collect();
+        let mut lines: Vec<String> = Vec::new();
+        for file in &self.change.files {
+            let from = file.old_path().map(|from| format!("{from} -> ")).unwrap_or_default();
+            lines.push(format!("{} {from}{}", file.status.word(), file.path));
+            lines.extend(file.facts.iter().map(|fact| format!("fact: {fact}")));
+            for hunk in &file.hunks {
+                lines.push(format!("@@ {}", hunk.definition));
+                let sides = [
+                    ("  ", from_ref(&hunk.above)),
+                    ("- ", &hunk.removed),
+                    ("+ ", &hunk.added),
+                    ("  ", from_ref(&hunk.below)),
+                ];
+                lines.extend(sides.iter().flat_map(|(sign, side)| {
+                    side.iter().filter(|line| !line.is_empty()).map(move |line| format!("{sign}{line}"))
+                }));
+            }
+        }
+        lines.extend((self.change.unlisted > 0).then(|| format!("and {} more files", self.change.unlisted)));
+        lines.iter().map(|line| printable(&private::masked(values.iter().copied(), line)) + "\n").collect()
     }
 
     /// Whether the model has anything to read beyond paths.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::change::facts::Fact;
 use crate::change::text::{is_hump, regex};
 use crate::change::{Change, Hunk};
 
@@ -22,8 +23,16 @@ impl Evidence {
         // A reader must be able to find each name in the diff.
         let definitions =
             hunks().filter(|hunk| !hunk.is_definition_distant).map(|hunk| hunk.definition.as_str());
+        let facts: Vec<String> = change.facts().into_iter().filter_map(qualified).collect();
         Self {
-            all: joined(paths.chain(definitions).chain(hunks().flat_map(Hunk::lines))),
+            all: joined(
+                facts
+                    .iter()
+                    .map(String::as_str)
+                    .chain(paths)
+                    .chain(definitions)
+                    .chain(hunks().flat_map(Hunk::lines)),
+            ),
             removed: joined(hunks().flat_map(|hunk| &hunk.removed).map(String::as_str).chain(old_paths())),
             added: joined(hunks().flat_map(|hunk| &hunk.added).map(String::as_str).chain(new_paths)),
         }
@@ -38,7 +47,7 @@ impl Evidence {
     /// Until it is `finished`, its last word may still grow.
     pub fn supports(&self, sentence: &str, finished: bool) -> bool {
         claims(sentence).all(|claim| {
-            let is_open = !finished && matches!(&sentence[claim.end..], "" | ".");
+            let is_open = !finished && matches!(&sentence[claim.end..], "" | "." | ":" | "::" | "#");
             let name = &sentence[claim.clone()];
             occurs(&self.all, name, is_open)
                 && !(is_version(name) && self.is_backwards(&sentence[..claim.start], name, is_open))
@@ -63,6 +72,12 @@ impl Evidence {
     }
 }
 
+/// A member with its owner, in the ways that people join the two.
+fn qualified(fact: &Fact) -> Option<String> {
+    let Fact::Item { name, owner: Some(owner), .. } = fact else { return None };
+    Some([".", "::", "#"].map(|joint| format!("{owner}{joint}{name} ")).concat())
+}
+
 fn joined<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     lines.flat_map(|line| [line, "\n"]).collect()
 }
@@ -75,7 +90,7 @@ fn is_version(name: &str) -> bool {
 fn claims(sentence: &str) -> impl Iterator<Item = Range<usize>> {
     let word = regex!(concat!(
         r"\w*\d(?:\.\d\w*)+|[\w-]+\.(?:[ch]|cc|cpp|cs|css|go|html|ini|java|[cm]?[jt]sx?|json|kts?",
-        r"|lock|md|mod|php|py|rb|rs|rst|sh|toml|txt|xml|ya?ml)\b|\w+"
+        r"|lock|md|mod|php|py|rb|rs|rst|sh|toml|txt|xml|ya?ml)\b|[A-Za-z_]\w+(?:(?:\.|::|#)[A-Za-z_]\w+)+|\B\.[a-z]\w+|\w+"
     ));
     word.find_iter(sentence.as_bytes()).map(|found| found.range()).filter(move |range| {
         let name = sentence[range.clone()].as_bytes();
@@ -85,7 +100,7 @@ fn claims(sentence: &str) -> impl Iterator<Item = Range<usize>> {
         is_compound
             || is_quoted
             || sentence[range.end..].starts_with("()")
-            || name.iter().any(|byte| byte.is_ascii_digit() || b"_.".contains(byte))
+            || name.iter().any(|byte| byte.is_ascii_digit() || b"_.:#".contains(byte))
     })
 }
 
@@ -115,6 +130,7 @@ fn occurs(text: &str, name: &str, is_open: bool) -> bool {
 mod tests {
     use super::*;
     use crate::change::edited;
+    use crate::change::facts::Fact;
     use crate::change::text::arbitrary;
 
     fn evidence() -> Evidence {

@@ -1,26 +1,15 @@
 //! A true subject from paths and statuses alone, for a change with no text to read.
 
-use super::DraftContext;
-use crate::change::text::printable;
+use super::wording::Wording;
 use crate::change::{Change, Content, FileChange, Status, split_path};
-use crate::message::style::Form;
+use crate::message::style::Intent;
 
-pub fn subject(context: &DraftContext) -> String {
-    let style = &context.style;
-    let neutral = (style.form == Form::Conventional).then_some("chore: ");
-    let likely =
-        neutral.into_iter().chain(context.history.prefixes.iter().chain(&style.prefixes).map(String::as_str));
-    let prefix = likely
-        .filter(|_| style.needs_prefix())
-        .find(|prefix| style.prefixes.contains(*prefix))
-        .unwrap_or_default();
-    let wordings = wordings(&context.change).map(|sentence| printable(&format!("{prefix}{sentence}")));
-    let [.., shortest] = wordings.clone();
-    wordings.into_iter().find(|subject| subject.chars().count() <= style.room).unwrap_or(shortest)
+pub fn wording(change: &Change) -> Wording {
+    Wording { intent: Intent::Other, sentences: sentences(change).into() }
 }
 
 /// From the fullest to the shortest.
-fn wordings(change: &Change) -> [String; 3] {
+fn sentences(change: &Change) -> [String; 3] {
     let files = &change.files;
     let (verb, after) = files
         .first()

@@ -3,6 +3,8 @@
 mod body;
 mod constraints;
 mod context;
+mod edit_counts;
+pub mod exact;
 pub mod grounding;
 mod literal;
 mod rerank;
@@ -11,7 +13,9 @@ pub mod stages;
 mod summary;
 mod title;
 mod token_mass;
+pub mod veto;
 mod weights;
+mod wording;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -37,6 +41,22 @@ pub struct Draft {
     /// From 0 to 1: a guess at its overlap with what the author will write. `None` if it was not
     /// chosen among others.
     pub score: Option<f32>,
+    pub basis: Basis,
+}
+
+/// What a draft rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// Facts that tell the whole change.
+    Exact,
+    /// One fact or the paths: true, but perhaps not the point.
+    Modest,
+    Model,
+    /// The model, where its draft is likely to be false.
+    Unsure,
+    /// The user's own words, or their program's.
+    Given,
 }
 
 pub struct Drafter {
@@ -47,7 +67,7 @@ pub struct Drafter {
 
 impl Draft {
     pub fn unscored(subject: String) -> Self {
-        Self { subject, score: None }
+        Self { subject, score: None, basis: Basis::Given }
     }
 }
 
@@ -84,7 +104,7 @@ impl Drafter {
             Search { beams: beams.max(count + 1), margin: self.search.margin + patience, ..self.search };
         let mut drafts = Vec::new();
         for contexts in contexts.chunks(self.engine.batch()) {
-            let outcomes = if count == 1 && contexts.iter().all(is_literal) {
+            let outcomes = if count == 1 && contexts.iter().all(|context| certain(context).is_some()) {
                 contexts.iter().map(|_| Outcome::default()).collect()
             } else {
                 let model = &self.model;
@@ -105,21 +125,25 @@ impl Drafter {
     }
 }
 
-/// With only paths to go on, the model would guess.
-fn is_literal(context: &DraftContext) -> bool {
-    context.has_rules && !context.has_text()
+/// The draft that comes first whatever the model says.
+fn certain(context: &DraftContext) -> Option<Draft> {
+    let draft = |subject: String, basis: Basis| Draft { subject, score: None, basis };
+    if !context.has_rules || context.remarks().any(|text| !text.is_empty()) {
+        return None;
+    }
+    let exact = exact::exact(context).map(|subject| draft(subject, Basis::Exact));
+    // With only paths to go on, the model would guess.
+    exact.or_else(|| (!context.has_text()).then(|| draft(exact::modest(context), Basis::Modest)))
 }
 
 fn finish(context: &DraftContext, outcome: Outcome, count: usize) -> Vec<Draft> {
-    let mut drafts = rerank::rerank(outcome, context, count);
-    let plain = if context.typed.is_empty() {
-        literal::subject(context)
-    } else {
-        context.typed.trim_end().to_owned()
+    let last = match context.typed.trim_end() {
+        "" => Draft { subject: exact::modest(context), score: None, basis: Basis::Modest },
+        typed => Draft::unscored(typed.to_owned()),
     };
-    drafts.insert(if is_literal(context) { 0 } else { drafts.len() }, Draft::unscored(plain));
+    let drafts = certain(context).into_iter().chain(rerank::rerank(outcome, context, count)).chain([last]);
     let mut finished: Vec<Draft> = Vec::new();
-    for Draft { subject, score } in drafts {
+    for Draft { subject, score, basis } in drafts {
         // What the user typed stays as it is, whatever the repository's habit.
         let styled = Some(context.style.finish(&subject))
             .filter(|styled| styled.starts_with(context.typed.trim_end()));
@@ -127,7 +151,7 @@ fn finish(context: &DraftContext, outcome: Outcome, count: usize) -> Vec<Draft> 
         if finished.len() < count
             && !finished.iter().any(|other| other.subject.eq_ignore_ascii_case(&subject))
         {
-            finished.push(Draft { subject, score });
+            finished.push(Draft { subject, score, basis });
         }
     }
     finished

@@ -4,13 +4,15 @@
 
 use super::search::{Candidate, Outcome, softmax};
 use super::weights::Weights;
-use super::{Draft, DraftContext};
+use super::{Basis, Draft, DraftContext};
 use crate::change::text::{rouge_l, words};
 
 /// Two subjects that overlap this much are one choice.
 const ALIKE: f32 = 0.85;
 /// Flattens the scores: the model is surer of its favourite than it should be.
 const TEMPERATURE: f32 = 4.0;
+/// A branch's name speaks of all its commits, so it counts for this much of a hint.
+const BRANCH_WEIGHT: f32 = 0.1;
 const USUAL_WORDS: f32 = 7.0;
 
 pub fn rerank(
@@ -33,11 +35,16 @@ pub fn rerank(
             .map(|guess| guess_weights[guess] * (overlaps[at][guess] - covered[guess]).max(0.0))
             .sum()
     };
+    let [hint, branch] = [&context.hint, &context.branch].map(|text| words(text));
     let mut covered = vec![0.0_f32; guesses.len()];
     let score = |(at, one): (usize, &Candidate)| {
         let length = guesses[at].len() as f32;
         let leaning = token_mass.toward_all(&guesses[at]) / (length + USUAL_WORDS);
-        gain(at, &covered) + weights.leaning * leaning + weights.word * length
+        gain(at, &covered)
+            + rouge_l(&guesses[at], &hint)
+            + BRANCH_WEIGHT * rouge_l(&guesses[at], &branch)
+            + weights.leaning * leaning
+            + weights.word * length
             - weights.nat * (found[0].score - one.score)
     };
     let scores: Vec<f32> = found.iter().enumerate().map(score).collect();
@@ -52,8 +59,11 @@ pub fn rerank(
         covered.iter_mut().zip(&overlaps[at]).for_each(|(covered, overlap)| *covered = covered.max(*overlap));
         picked.push(at);
     }
-    let draft =
-        |at: usize| Draft { subject: found[at].text.clone(), score: Some(scores[at].clamp(0.0, 1.0)) };
+    let draft = |at: usize| Draft {
+        subject: found[at].text.clone(),
+        score: Some(scores[at].clamp(0.0, 1.0)),
+        basis: Basis::Model,
+    };
     picked.into_iter().map(draft).collect()
 }
 

@@ -1,30 +1,23 @@
 //! Reads the changed files into a `Change`, within fixed bounds.
 
-use std::collections::BTreeMap;
-use std::iter::zip;
+use std::cmp::Reverse;
 
-use git2::{DiffOptions, Oid, Patch, Repository};
+use git2::{Oid, Repository};
 use rustc_hash::FxHashMap;
 
 use super::entries::{Entry, Side};
-use super::{definition, renames};
-use crate::change::file_type::{FileType, Role};
-use crate::change::secret;
-use crate::change::text::{cut, lossy};
-use crate::change::{Change, Content, FileChange, Hunk, Status};
+use super::{hunks, renames};
+use crate::change::facts::{self, Versions};
+use crate::change::file_type::Role;
+use crate::change::text::{cut, lossy, without_bom};
+use crate::change::{Change, Content, FileChange, Status, secret};
 
 const FILES_LISTED: usize = 200;
 const FILES_READ: usize = 24;
 const FILE_BYTES: usize = 1 << 20;
 /// Reading stops once this much text has been compared.
 const TOTAL_BYTES: usize = 4 << 20;
-/// Java is parsed, most important file first, up to this much source.
-const PARSED_BYTES: usize = 96 << 10;
-const LINES_PER_FILE: usize = 240;
-const LINES_PER_SIDE: usize = 120;
-const LINE_BYTES: usize = 400;
-/// The equal lines kept around the changed ones, so that git can still slide a hunk to its natural place.
-const SLIDING_LINES: usize = 12;
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 const EXECUTABLE: u32 = 0o100755;
 const SYMLINK: u32 = 0o120000;
@@ -37,25 +30,27 @@ pub enum Source<'a> {
     Fragments(&'a FxHashMap<Oid, &'a str>),
 }
 
-pub fn read(from: &Source, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -> bool) -> Change {
-    let mut entries = renames::pair(entries, &|path, side| text(from, path, Some(side)).ok());
+/// `is_generated` tells what the settings or attributes say of a path, if they say anything.
+pub fn read(from: &Source, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -> Option<bool>) -> Change {
+    let mut entries = renames::pair(entries, &|path, side| {
+        Some(without_bom(&text(from, path, Some(side)).ok()?).to_owned())
+    });
     // Weights are positive, so their bits sort as they do.
-    entries.sort_by_cached_key(|entry| std::cmp::Reverse(listing_weight(&entry.path).to_bits()));
+    let weight = |entry: &Entry| Reverse(listing_weight(&entry.path).to_bits());
+    entries.sort_by_cached_key(|entry| (weight(entry), entry.old.is_some() && entry.new.is_some()));
     let unlisted = entries.len().saturating_sub(FILES_LISTED);
     entries.truncate(FILES_LISTED);
+    if entries.len() > FILES_READ {
+        entries.sort_by_cached_key(|entry| (weight(entry), Reverse(growth(from, entry))));
+    } else {
+        entries.sort_by_cached_key(|entry| (weight(entry), entry.path.clone()));
+    }
 
     let mut files = Vec::new();
     let (mut files_read, mut bytes_read) = (0, 0);
     for entry in entries {
-        let mut file = FileChange {
-            path: entry.path.clone(),
-            status: status(&entry),
-            content: Content::Unread,
-            lines: 0,
-            hunks: Vec::new(),
-            kinds: BTreeMap::new(),
-        };
-        let mut source = String::new();
+        let mut file = FileChange::unread(secret::mask_path(&entry.path), status(&entry));
+        let mut versions = Versions { is_whole: matches!(from, Source::Objects(_)), ..Versions::default() };
         if let Some(content) = known_without_reading(&entry, is_generated) {
             file.content = content;
         } else if files_read < FILES_READ && bytes_read < TOTAL_BYTES {
@@ -63,29 +58,31 @@ pub fn read(from: &Source, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -> b
             match (text(from, &entry.path, entry.old), text(from, &entry.path, entry.new)) {
                 (Ok(old), Ok(new)) => {
                     bytes_read += old.len() + new.len();
-                    file.content = diff(&old, &new, &mut file).unwrap_or(Content::Unread);
-                    source = if new.is_empty() { old } else { new };
+                    versions.texts = [old, new];
+                    file.content = hunks::compare(&mut versions, &mut file).unwrap_or(Content::Unread);
                 }
                 (Err(content), _) | (_, Err(content)) => file.content = content,
             }
         }
-        files.push((file, source));
+        files.push((file, versions));
     }
     files.sort_by(|a, b| b.0.importance().total_cmp(&a.0.importance()));
+    let (mut files, versions): (Vec<FileChange>, Vec<Versions>) = files.into_iter().unzip();
+    facts::gather(&mut files, &versions);
+    Change { files, unlisted }
+}
 
-    let mut parsed = 0;
-    for (file, source) in &mut files {
-        let is_whole = matches!(from, Source::Objects(_));
-        if file.file_type() == FileType::Java
-            && is_whole
-            && !file.hunks.is_empty()
-            && parsed + source.len() <= PARSED_BYTES
-        {
-            parsed += source.len();
-            file.kinds = crate::change::parse_kinds(source, file.texts());
-        }
+/// By how many bytes a file grew or shrank: a guess at its importance that needs no reading.
+fn growth(from: &Source, entry: &Entry) -> usize {
+    let [old, new] = [entry.old, entry.new].map(|side| side.and_then(|side| size(from, side)).unwrap_or(0));
+    old.abs_diff(new)
+}
+
+fn size(from: &Source, side: Side) -> Option<usize> {
+    match from {
+        Source::Objects(git) => Some(git.odb().ok()?.read_header(side.id).ok()?.0),
+        Source::Fragments(texts) => texts.get(&side.id).map(|text| text.len()),
     }
-    Change { files: files.into_iter().map(|(file, _)| file).collect(), unlisted }
 }
 
 fn listing_weight(path: &str) -> f32 {
@@ -98,21 +95,29 @@ fn listing_weight(path: &str) -> f32 {
 
 fn status(entry: &Entry) -> Status {
     match (&entry.renamed_from, entry.old, entry.new) {
-        (Some(from), ..) => Status::Renamed { from: from.clone() },
+        (Some(from), ..) => Status::Renamed { from: secret::mask_path(from) },
         (_, None, _) => Status::Added,
         (_, _, None) => Status::Deleted,
         _ => Status::Modified,
     }
 }
 
-fn known_without_reading(entry: &Entry, is_generated: &dyn Fn(&str) -> bool) -> Option<Content> {
+fn known_without_reading(entry: &Entry, is_generated: &dyn Fn(&str) -> Option<bool>) -> Option<Content> {
     match (entry.old, entry.new, entry.new.or(entry.old)?.mode) {
         (.., SUBMODULE) => Some(Content::Submodule),
         (.., SYMLINK) => Some(Content::Symlink),
         (Some(old), Some(new), _) if old == new => Some(Content::Unchanged),
         (Some(old), Some(new), EXECUTABLE) if old.id == new.id => Some(Content::MadeExecutable),
         (Some(old), Some(new), _) if old.id == new.id => Some(Content::MadePlain),
-        _ if Role::of(&entry.path) == Role::Generated || is_generated(&entry.path) => {
+        // A new name does not make an excluded file readable.
+        _ if entry
+            .renamed_from
+            .as_deref()
+            .is_some_and(|from| secret::is_store(from) || is_generated(from) == Some(true)) =>
+        {
+            Some(Content::Unread)
+        }
+        _ if is_generated(&entry.path).unwrap_or_else(|| Role::of(&entry.path) == Role::Generated) => {
             Some(Content::Generated)
         }
         _ => None,
@@ -125,78 +130,19 @@ fn text(from: &Source, path: &str, side: Option<Side>) -> Result<String, Content
     let git = match from {
         _ if secret::is_store(path) => return Err(Content::Unread),
         Source::Fragments(texts) => {
-            return texts.get(&side.id).map(|text| cut(text, FILE_BYTES).to_owned()).ok_or(Content::Binary);
+            let text = texts.get(&side.id).filter(|text| !text.as_bytes().starts_with(LFS_POINTER));
+            return text.map(|text| cut(text, FILE_BYTES).to_owned()).ok_or(Content::Binary);
         }
         Source::Objects(git) => git,
     };
-    let size = git.odb().and_then(|odb| odb.read_header(side.id)).map_err(|_| Content::Unread)?.0;
+    let size = size(from, side).ok_or(Content::Unread)?;
     if size > FILE_BYTES {
         return Err(Content::Unread);
     }
     let blob = git.find_blob(side.id).map_err(|_| Content::Unread)?;
-    // Git's own test.
-    if blob.content()[..size.min(8000)].contains(&0) {
+    // Git's own test. A pointer of Git LFS stands for a binary.
+    if blob.content()[..size.min(8000)].contains(&0) || blob.content().starts_with(LFS_POINTER) {
         return Err(Content::Binary);
     }
-    Ok(lossy(blob.content().strip_prefix("\u{feff}".as_bytes()).unwrap_or(blob.content())))
-}
-
-fn diff(old: &str, new: &str, file: &mut FileChange) -> Result<Content, git2::Error> {
-    let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-    if old == new && !old.is_empty() {
-        return Ok(Content::LineEndings);
-    }
-    // libgit2 takes the SHA-1 of all that it compares, so the equal ends are left out.
-    let head = zip(&old, &new).take_while(|(a, b)| a == b).count();
-    let tail = zip(old[head..].iter().rev(), new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let [head, tail] = [head, tail].map(|equal| equal.saturating_sub(SLIDING_LINES));
-    let [before, after] =
-        [&old, &new].map(|lines| [&lines[head..lines.len() - tail], &[""]].concat().join("\n"));
-    let mut options = DiffOptions::new();
-    options.context_lines(0).indent_heuristic(true).force_text(true);
-    let patch = Patch::from_buffers(before.as_bytes(), None, after.as_bytes(), None, Some(&mut options))?;
-    let file_type = file.file_type();
-    let safe = |lines: &[&str], at: usize| {
-        let above = at.checked_sub(1).map_or("", |above| cut(lines[above], LINE_BYTES));
-        secret::redact(cut(lines[at].trim(), LINE_BYTES), above, file_type.is_code())
-    };
-    let kept = |lines: &[&str], start: usize, count: usize| -> Vec<String> {
-        (start..start + count)
-            .filter(|&at| !lines[at].trim().is_empty())
-            .take(LINES_PER_SIDE)
-            .map(|at| safe(lines, at))
-            .collect()
-    };
-    let mut room = LINES_PER_FILE;
-    for index in 0..patch.num_hunks() {
-        let hunk = patch.hunk(index)?.0;
-        let (removed, added) = (hunk.old_lines() as usize, hunk.new_lines() as usize);
-        file.lines += removed + added;
-        if room == 0 {
-            continue;
-        }
-        // An empty side is numbered by the line before it.
-        let old_start = head + hunk.old_start() as usize - usize::from(removed > 0);
-        let new_start = head + hunk.new_start() as usize - usize::from(added > 0);
-        let (lines, start, count) =
-            if added > 0 { (&new, new_start, added) } else { (&old, old_start, removed) };
-        let has_words = |at: &usize| lines[*at].contains(char::is_alphanumeric);
-        let above = (start.saturating_sub(3)..start).rev().find(has_words);
-        let definition = definition::enclosing(&lines[..start], &lines[start..start + count], file_type);
-        let hunk = Hunk {
-            is_definition_distant: !definition::is_in_diff(&definition, &lines[..start]),
-            definition: secret::redact(&definition, "", true),
-            above: above.map(|at| safe(lines, at)).unwrap_or_default(),
-            removed: kept(&old, old_start, removed),
-            added: kept(&new, new_start, added),
-            below: (start + count..lines.len())
-                .take(3)
-                .find(has_words)
-                .map(|at| safe(lines, at))
-                .unwrap_or_default(),
-        };
-        room = room.saturating_sub(1 + hunk.removed.len() + hunk.added.len());
-        file.hunks.push(hunk);
-    }
-    Ok(Content::Text)
+    Ok(lossy(blob.content()))
 }

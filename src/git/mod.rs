@@ -4,6 +4,7 @@ mod branch;
 mod content;
 mod definition;
 mod entries;
+mod hunks;
 mod log;
 pub mod patch;
 mod pathspec;
@@ -33,6 +34,9 @@ pub use pathspec::Excludes;
 pub use pending::{Selection, local_variables};
 pub use reword::Rewording;
 pub use written::{Prepared, Written};
+
+/// GitHub's attributes for files that nobody in the project wrote.
+const LINGUIST: [&str; 2] = ["linguist-generated", "linguist-vendored"];
 
 pub struct Repo {
     git: Repository,
@@ -150,10 +154,15 @@ impl Repo {
                 AttrValue::from_string(self.git.get_attr(Path::new(path), name, places).ok().flatten())
             };
             let is_set = |name: &str| matches!(attribute(name), AttrValue::True | AttrValue::String("true"));
-            excludes.contains(path)
-                || is_set("linguist-generated")
-                || is_set("linguist-vendored")
+            let is_unset =
+                |name: &str| matches!(attribute(name), AttrValue::False | AttrValue::String("false"));
+            if excludes.contains(path)
+                || LINGUIST.into_iter().any(is_set)
                 || attribute("diff") == AttrValue::False
+            {
+                return Some(true);
+            }
+            LINGUIST.into_iter().any(is_unset).then_some(false)
         };
         Ok(content::read(&Source::Objects(&self.git), entries, &is_generated))
     }
@@ -163,6 +172,12 @@ impl Repo {
         let entries = entries::between(&self.git, commit.parents.first().copied(), commit.id)
             .with_context(|| format!("cannot read commit {}", commit.id()))?;
         self.read(entries, exclude)
+    }
+
+    /// What a revert of the commit would change.
+    pub fn change_undone(&self, commit: &Commit, exclude: &[String]) -> Result<Change> {
+        let parent = *commit.parents.first().context("a first commit cannot be undone")?;
+        self.read(entries::between(&self.git, Some(commit.id), parent)?, exclude)
     }
 
     /// Runs git in this repository, whichever one the current folder is in.

@@ -21,7 +21,7 @@ impl Lexicon {
         &self.0
     }
 
-    fn has(&self, word: &str, is_open: bool) -> bool {
+    pub fn has(&self, word: &str, is_open: bool) -> bool {
         let next = self.0.get(self.0.partition_point(|known| known.as_str() < word));
         next.is_some_and(|known| known == word || (is_open && known.starts_with(word)))
     }

@@ -6,11 +6,13 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::input::Part;
+use crate::model::input::{InputFormat, Part};
 use crate::model::storage;
 
 /// Covers the folder's layout, the graphs' inputs and outputs, and the encoder's input text.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
+/// The graphs have been the same since this format.
+pub const OLDEST_RUNNABLE: u32 = 2;
 pub const MANIFEST: &str = "manifest.json";
 
 /// The most tokens that the encoder and the decoder have positions for.
@@ -25,6 +27,11 @@ pub struct Manifest {
     pub base_model: String,
     pub shape: Shape,
     pub input_tokens: usize,
+    #[serde(default)]
+    pub input_format: InputFormat,
+    /// Whether the weights are within ±63, so that their products cannot overflow on a CPU without VNNI.
+    #[serde(default)]
+    pub has_narrow_weights: bool,
     /// What the network was trained without, and so does not read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub without: Vec<Part>,

@@ -69,7 +69,12 @@ impl Model {
 
     pub fn input_encoder(&self) -> InputEncoder<'_> {
         let limit = self.manifest.input_tokens.clamp(32, manifest::INPUT_POSITIONS);
-        InputEncoder { vocabulary: &self.vocabulary, limit, without: &self.manifest.without }
+        InputEncoder {
+            vocabulary: &self.vocabulary,
+            limit,
+            without: &self.manifest.without,
+            format: self.manifest.input_format,
+        }
     }
 
     /// Prefers the type weights that `gitmsg train` left in a repository.

@@ -14,7 +14,6 @@ use gitmsg::eval::System;
 use gitmsg::eval::replay::{self, Replay};
 use gitmsg::eval::report::{Line, table};
 use gitmsg::git::{Commit, Repo};
-use gitmsg::model::input::InputEncoder;
 use gitmsg::model::runtime::Workload;
 use gitmsg::model::storage;
 use gitmsg::model::{ADAPTED, Model, adapters};
@@ -81,7 +80,8 @@ pub fn run(options: &Options) -> Result<()> {
     let budget =
         Budget { minutes, steps: options.steps.or(Some(EPOCHS * examples.len().div_ceil(options.batch))) };
     let lines = examples.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
-    let encoder = InputEncoder { limit: options.input_tokens.into(), ..drafter.model.input_encoder() };
+    let mut encoder = drafter.model.input_encoder();
+    encoder.limit = options.input_tokens.map_or(encoder.limit, usize::from);
     let examples = encode(encoder, &lines.iter().map(String::as_str).collect::<Vec<_>>(), true)?;
     let mut run = Run::new(weights, recipe);
     run.fit(&examples, &[], budget, None)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use gitmsg::change::text::lossy;
-use gitmsg::model::input::InputEncoder;
+use gitmsg::model::input::{InputEncoder, InputFormat};
 use gitmsg::model::manifest::{Architecture, INPUT_POSITIONS, OUTPUT_POSITIONS, Shape};
 use gitmsg::model::sketch::PLACEHOLDERS;
 use gitmsg::model::storage;
@@ -95,7 +95,12 @@ fn trim(merges: &[(&str, &str)], examples: &[&str]) -> Result<(Vec<String>, Vec<
     let bytes = alphabet().map(|(letter, _)| letter.to_string());
     let all: Vec<String> = bytes.chain(merges.iter().map(|(left, right)| format!("{left}{right}"))).collect();
     let vocabulary = Vocabulary::parse(all.iter().map(String::as_str))?;
-    let encoder = InputEncoder { vocabulary: &vocabulary, limit: TOKENS_COUNTED, without: &[] };
+    let encoder = InputEncoder {
+        vocabulary: &vocabulary,
+        limit: TOKENS_COUNTED,
+        without: &[],
+        format: InputFormat::Facts,
+    };
     let mut counts = vec![0_usize; vocabulary.size()];
     for example in encode(encoder, &sample(examples, EXAMPLES_COUNTED), false)? {
         // Counted once an example, so that one project's jargon does not crowd out common words.

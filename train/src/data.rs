@@ -17,6 +17,8 @@ use crate::corpus::{Example, hash};
 const BATCHES_PER_POOL: usize = 32;
 /// One example in this many loses its history, so that a first commit gets a draft too.
 const DROP_HISTORY_ONE_IN: u64 = 12;
+/// Of the examples that have a label beside the author's subject, one in this many learns to follow a hint.
+const HINT_ONE_IN: u64 = 18;
 /// One title in this many is learned from its text alone.
 const DROP_PATHS_ONE_IN: u64 = 3;
 /// One of those in this many keeps its capitals, so that a title does not hang on them.
@@ -53,12 +55,9 @@ impl Encoded {
 pub fn encode(encoder: InputEncoder, lines: &[&str], for_training: bool) -> Result<Vec<Encoded>> {
     let one = |line: &&str| {
         let mut example = Example::parse(line)?;
-        if for_training {
-            augment(&mut example, hash(line));
-        }
-        let Example { subject, history, pull_request, change, .. } = example;
-        let input = encoder.read(&change, &history, pull_request.as_ref());
-        let mut target = input.sketch.encode(&subject, encoder.vocabulary);
+        let hint = if for_training { augment(&mut example, hash(line)) } else { String::new() };
+        let input = encoder.read(&example.change, &example.history, example.task(&hint));
+        let mut target = input.sketch.encode(&example.subject, encoder.vocabulary);
         target.truncate(OUTPUT_POSITIONS - DECODER_START.len());
         target.push(END);
         Ok(Encoded::new(input, target))
@@ -66,17 +65,31 @@ pub fn encode(encoder: InputEncoder, lines: &[&str], for_training: bool) -> Resu
     lines.par_iter().map(one).collect()
 }
 
-fn augment(example: &mut Example, lot: u64) {
-    match example.pull_request.as_mut().filter(|_| lot.is_multiple_of(DROP_PATHS_ONE_IN)) {
+/// Varies an example by its `draw`, a hash, and returns its hint.
+fn augment(example: &mut Example, draw: u64) -> String {
+    let Some(subject) = example.authors_subject.take().filter(|_| draw % HINT_ONE_IN == 2) else {
+        drop_context(example, draw);
+        return String::new();
+    };
+    // A hint is a loose part of what the author would write: here, about two of its words in three.
+    let mut rng = fastrand::Rng::with_seed(draw);
+    let words = split_prefix(&subject).1.split(' ').skip(rng.usize(..2)).filter(|_| rng.u8(..5) > 0);
+    let hint = words.collect::<Vec<_>>().join(" ").to_lowercase();
+    example.subject = subject;
+    hint
+}
+
+fn drop_context(example: &mut Example, draw: u64) {
+    match example.pull_request.as_mut().filter(|_| draw.is_multiple_of(DROP_PATHS_ONE_IN)) {
         Some(request) => {
             (example.change, request.branch) = (Change::default(), String::new());
-            if !(lot / DROP_PATHS_ONE_IN).is_multiple_of(KEEP_CAPITALS_ONE_IN) {
+            if !(draw / DROP_PATHS_ONE_IN).is_multiple_of(KEEP_CAPITALS_ONE_IN) {
                 let texts =
                     request.commits.iter_mut().chain([&mut request.description, &mut example.subject]);
                 texts.for_each(|text| text.make_ascii_lowercase());
             }
         }
-        None if lot % DROP_HISTORY_ONE_IN == 1 => {}
+        None if draw % DROP_HISTORY_ONE_IN == 1 => {}
         None => return,
     }
     // With no history, the rules allow no prefix.

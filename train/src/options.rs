@@ -32,6 +32,12 @@ pub struct Options {
     /// Write the corpus and stop
     #[arg(long, requires = "repositories")]
     pub mine_only: bool,
+    /// Write what the model reads of each REPO's commits here and stop, so that subjects can be written for them
+    #[arg(long, value_name = "FILE", requires = "repositories", conflicts_with_all = ["mine_only", "subjects"])]
+    pub inputs: Option<PathBuf>,
+    /// Learn these subjects instead of the authors': lines of repository, commit and subject, with tabs; may be repeated
+    #[arg(long, value_name = "FILE", requires = "repositories")]
+    pub subjects: Vec<PathBuf>,
     /// The most commits to take from one repository [default: 600, or 3000 when adapting]
     #[arg(long, value_name = "N", value_parser = count)]
     pub cap: Option<usize>,
@@ -71,10 +77,10 @@ pub struct Options {
     /// Train only this file type's weights; may be repeated
     #[arg(long = "type", value_name = "TYPE")]
     pub types: Vec<FileType>,
-    /// The input limit
-    #[arg(long, value_name = "N", default_value_t = 256)]
+    /// The input limit [default: that of the model to go on from, or 256]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(32..=512))]
-    pub input_tokens: u16,
+    pub input_tokens: Option<u16>,
     /// Examples in a batch
     #[arg(long, value_name = "N", default_value_t = 24, value_parser = count)]
     pub batch: usize,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use gitmsg::model::input::InputEncoder;
+use gitmsg::model::input::{InputEncoder, InputFormat};
 use gitmsg::model::manifest::{Architecture, Shape};
 use gitmsg::model::vocabulary::{self, FIRST_TEXT, Vocabulary, alphabet};
 
@@ -89,6 +89,7 @@ impl Gru {
 fn count_words(examples: &[&str]) -> Result<Vec<(Vec<u8>, usize)>> {
     let bytes = Vocabulary::of_bytes();
     let encoder = InputEncoder {
+        format: InputFormat::Words,
         vocabulary: &bytes,
         limit: BYTES_READ,
         without: &[gitmsg::model::input::Part::History],
@@ -96,7 +97,7 @@ fn count_words(examples: &[&str]) -> Result<Vec<(Vec<u8>, usize)>> {
     let mut counts: HashMap<Vec<u8>, usize> = HashMap::new();
     for line in sample(examples, EXAMPLES_COUNTED) {
         let example = Example::parse(line)?;
-        let input = encoder.read(&example.change, &example.history, example.pull_request.as_ref());
+        let input = encoder.read(&example.change, &example.history, example.task(""));
         let text = format!("{} {}", input.display(&bytes), example.subject);
         vocabulary::split(&text).for_each(|word| *counts.entry(word.to_vec()).or_default() += 1);
     }

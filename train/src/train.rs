@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use gitmsg::eval::prtiger;
 use gitmsg::model::Model;
-use gitmsg::model::input::InputEncoder;
+use gitmsg::model::input::{InputEncoder, InputFormat};
 use gitmsg::model::lexicon::Lexicon;
+use gitmsg::model::manifest::{FORMAT, OLDEST_RUNNABLE};
 use gitmsg::model::storage;
 
-use crate::corpus::{Corpus, hash, mine};
+use crate::corpus::{Corpus, hash, inputs, labels, mine};
 use crate::dataset::Dataset;
 use crate::fit::{Budget, INTERRUPTED, Run, Saving, Scope, checkpoint};
 use crate::options::{Arch, Options};
@@ -19,6 +20,7 @@ use crate::{base, export};
 
 const DEFAULT_CAP: usize = 600;
 const COMMITS_PER_TITLE: usize = 5;
+const DEFAULT_INPUT_TOKENS: usize = 256;
 const DEFAULT_MINUTES: f64 = 60.0;
 
 pub fn run(options: &Options) -> Result<()> {
@@ -31,6 +33,11 @@ pub fn run(options: &Options) -> Result<()> {
     if let Some(model) = from.as_ref().filter(|_| options.steps == Some(0)) {
         return write(&export::read(model)?, &words, &out);
     }
+    if let Some(path) = &options.inputs {
+        let model = from.context("--inputs needs a model's vocabulary; name its folder with --from")?;
+        let limit = options.input_tokens.map_or(model.manifest.input_tokens, usize::from);
+        return inputs::write(&options.repositories, options.cap.unwrap_or(DEFAULT_CAP), &model, limit, path);
+    }
     let corpus = corpus(options, &work)?;
     if options.mine_only {
         return Ok(());
@@ -42,12 +49,21 @@ pub fn run(options: &Options) -> Result<()> {
 
     let path = work.join("checkpoint.safetensors");
     let resumed = (options.pack.is_none() && path.exists()).then(|| checkpoint::load(&path)).transpose()?;
-    let (weights, progress) = match (resumed, &from, options.arch) {
+    let (mut weights, progress) = match (resumed, &from, options.arch) {
         (Some((weights, progress)), ..) => (weights, Some(progress)),
         (None, Some(model), _) => (export::read(model)?, None),
         (None, None, Arch::Bart) => (base::load(&options.base, &corpus.split(false))?, None),
         (None, None, Arch::Gru) => (options.gru.create(&corpus.split(false))?, None),
     };
+    let manifest = &mut weights.manifest;
+    // Adapters alone cannot learn another input, and a run that has begun keeps its own.
+    if corpus.has_facts && options.types.is_empty() && progress.is_none() {
+        manifest.input_format = InputFormat::Facts;
+    }
+    // A checkpoint from before the input format was recorded does not hold its limit either.
+    let knows_limit = if progress.is_some() { manifest.format > OLDEST_RUNNABLE } else { from.is_some() };
+    let usual = if knows_limit { manifest.input_tokens } else { DEFAULT_INPUT_TOKENS };
+    (manifest.format, manifest.input_tokens) = (FORMAT, options.input_tokens.map_or(usual, usize::from));
     let dataset = dataset(options, corpus, &weights)?;
     if let Some(folder) = &options.pack {
         export::write(&weights, &words, folder)?;
@@ -110,7 +126,8 @@ fn corpus(options: &Options, work: &Path) -> Result<Corpus> {
     let withheld: Vec<String> = withheld.into_iter().map(|case| case.title).collect();
     let cap = options.cap.unwrap_or(DEFAULT_CAP);
     let titles = options.titles.unwrap_or(cap / COMMITS_PER_TITLE);
-    let corpus = mine::corpus(&options.repositories, cap, titles, &withheld)?;
+    let labels = labels::read(&options.subjects)?;
+    let corpus = mine::corpus(&options.repositories, cap, titles, &withheld, &labels)?;
     corpus.write(&path)?;
     eprintln!(
         "mined {} examples; use them again with --corpus {}",
@@ -124,7 +141,8 @@ fn dataset(options: &Options, corpus: Corpus, weights: &Weights) -> Result<Datas
     let vocabulary = weights.vocabulary()?;
     let encoder = InputEncoder {
         vocabulary: &vocabulary,
-        limit: options.input_tokens.into(),
+        limit: weights.manifest.input_tokens,
+        format: weights.manifest.input_format,
         without: &options.without,
     };
     let mut dataset =

@@ -43,6 +43,8 @@ impl Weights {
             base_model: base_model.to_owned(),
             shape,
             input_tokens: INPUT_POSITIONS,
+            input_format: Default::default(),
+            has_narrow_weights: false,
             without: Vec::new(),
             examples_seen: 0,
             training_minutes: 0.0,

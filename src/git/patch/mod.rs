@@ -69,7 +69,7 @@ pub fn change(files: &[Patched], exclude: &[String]) -> Result<Change> {
         let renamed_from = (old.is_some() && new.is_some() && from != to).then(|| from.clone());
         entries.push(Entry { path: if new.is_some() { to } else { from }, renamed_from, old, new });
     }
-    Ok(content::read(&Source::Fragments(&texts), entries, &|path| excludes.contains(path)))
+    Ok(content::read(&Source::Fragments(&texts), entries, &|path| excludes.contains(path).then_some(true)))
 }
 
 #[cfg(test)]

@@ -234,9 +234,8 @@ impl Style {
             && text.chars().count() <= self.room
     }
 
-    /// Gives a subject the repository's capital, full stop, ticket and emoji.
-    pub fn finish(&self, subject: &str) -> String {
-        let (prefix, sentence) = split_prefix(subject);
+    /// A sentence with the first letter that the repository would give it after `prefix`.
+    pub fn cased(&self, prefix: &str, sentence: &str) -> String {
         let mut sentence = sentence.to_owned();
         if is_plain(sentence.split(' ').next().unwrap_or_default()) {
             match if prefix.is_empty() { self.habits.capital } else { self.habits.capital_after_prefix } {
@@ -245,6 +244,13 @@ impl Style {
                 None => {}
             }
         }
+        sentence
+    }
+
+    /// Gives a subject the repository's capital, full stop, ticket and emoji.
+    pub fn finish(&self, subject: &str) -> String {
+        let (prefix, sentence) = split_prefix(subject);
+        let mut sentence = self.cased(prefix, sentence);
         if let Some(full_stop) = self.habits.full_stop {
             sentence = sentence.trim_end_matches(['.', ' ']).to_owned() + if full_stop { "." } else { "" };
         }

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::InputFormat;
 use super::edits::{Edit, Mark, edits};
 use crate::change::FileChange;
 
@@ -12,6 +13,7 @@ const FAIR_SHARE: f32 = 96.0;
 /// they say that has not been said. `cost` counts tokens, with the edit's definition if told to.
 pub fn choose<'a>(
     files: &'a [FileChange],
+    format: InputFormat,
     mut room: usize,
     cost: impl Fn(&Edit, bool) -> usize,
 ) -> Vec<Vec<Edit<'a>>> {
@@ -22,7 +24,7 @@ pub fn choose<'a>(
         .map(String::as_str)
         .filter(|line| removed.contains(line))
         .collect();
-    let all: Vec<Vec<Edit>> = files.iter().map(|file| edits(file, &moved)).collect();
+    let all: Vec<Vec<Edit>> = files.iter().map(|file| edits(file, &moved, format)).collect();
 
     let (mut worth, numbered) = weigh_words(&all);
     let mut open: Vec<(usize, usize)> =

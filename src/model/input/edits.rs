@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, DiffTag};
 
+use super::InputFormat;
 use crate::change::file_type::{FileType, Role};
 use crate::change::text::{cut, is_name_char};
 use crate::change::{FileChange, Hunk};
@@ -11,6 +12,12 @@ const WORDS_PER_RUN: usize = 24;
 const WORD_BYTES: usize = 48;
 /// Longer hunks are shown by line, which bounds the word diff.
 const WORDS_COMPARED: usize = 400;
+/// Each comes before those that it starts with. The first `DECIDING` mean the same wherever they stand.
+const OPERATORS: [&str; 20] = [
+    "===", "!==", "==", "!=", "<=", ">=", "&&", "||", "??", "?.", "!", "<", ">", "+=", "-=", "+", "-", "*",
+    "?", "&",
+];
+const DECIDING: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
@@ -39,18 +46,21 @@ impl Mark {
 }
 
 /// `moved` holds the lines that the change both removes and adds.
-pub fn edits<'a>(file: &'a FileChange, moved: &FxHashSet<&str>) -> Vec<Edit<'a>> {
+pub fn edits<'a>(file: &'a FileChange, moved: &FxHashSet<&str>, format: InputFormat) -> Vec<Edit<'a>> {
     let (file_type, is_changelog) = (file.file_type(), file.role() == Role::Changelog);
     let mut edits = Vec::new();
     for hunk in &file.hunks {
         let line_edit = |mark: Mark, line: &'a str, weight: f32| {
             let words =
-                shown(&words(line, file_type), file_type).into_iter().map(|word| (mark, word)).collect();
+                shown(&words(line, file_type, format), file_type, operators(format, file_type, line, mark))
+                    .into_iter()
+                    .map(|word| (mark, word))
+                    .collect();
             Edit { hunk, words, weight: weight * line_weight(line, file_type) }
         };
         edits.push(line_edit(Mark::Same, &hunk.above, 0.15));
         let below = line_edit(Mark::Same, &hunk.below, 0.1);
-        if let Some(inline) = inline_edits(hunk, file_type) {
+        if let Some(inline) = inline_edits(hunk, file_type, format) {
             edits.extend(inline.into_iter().chain([below]));
             continue;
         }
@@ -78,9 +88,9 @@ pub fn edits<'a>(file: &'a FileChange, moved: &FxHashSet<&str>) -> Vec<Edit<'a>>
 }
 
 /// The changed words with a few around them, if most of the hunk stayed as it was.
-fn inline_edits(hunk: &Hunk, file_type: FileType) -> Option<Vec<Edit<'_>>> {
+fn inline_edits(hunk: &Hunk, file_type: FileType, format: InputFormat) -> Option<Vec<Edit<'_>>> {
     let [old, new] = [&hunk.removed, &hunk.added]
-        .map(|lines| lines.iter().flat_map(|line| words(line, file_type)).collect::<Vec<_>>());
+        .map(|lines| lines.iter().flat_map(|line| words(line, file_type, format)).collect::<Vec<_>>());
     if old.is_empty() || new.is_empty() || old == new || old.len().max(new.len()) > WORDS_COMPARED {
         return None;
     }
@@ -108,10 +118,13 @@ fn inline_edits(hunk: &Hunk, file_type: FileType) -> Option<Vec<Edit<'_>>> {
                 continue;
             }
             for (mark, run) in [(Mark::Removed, &old[before]), (Mark::Added, &new[after])] {
-                let words = if changes_words {
-                    shown(run, FileType::Text)
-                } else {
-                    run.iter().copied().take(4).collect()
+                let words = match format {
+                    InputFormat::Words if changes_words => shown(run, FileType::Text, &[]),
+                    InputFormat::Words => run.iter().copied().take(4).collect(),
+                    InputFormat::Facts if changes_words => {
+                        shown(run, FileType::Text, if file_type.is_prose() { &[] } else { &OPERATORS })
+                    }
+                    InputFormat::Facts => run.iter().copied().take(4).map(spelt).collect(),
                 };
                 marked.extend(words.into_iter().map(|word| (mark, word)));
             }
@@ -123,7 +136,7 @@ fn inline_edits(hunk: &Hunk, file_type: FileType) -> Option<Vec<Edit<'_>>> {
 }
 
 /// Words and single marks. Versions, flags and, outside code, file names stay whole.
-pub fn words(line: &str, file_type: FileType) -> Vec<&str> {
+pub fn words(line: &str, file_type: FileType, format: InputFormat) -> Vec<&str> {
     let mut words = Vec::new();
     let mut rest = line.trim_start();
     while let Some(first) = rest.chars().next() {
@@ -143,6 +156,11 @@ pub fn words(line: &str, file_type: FileType) -> Vec<&str> {
                     break at;
                 }
             };
+        } else if format == InputFormat::Facts {
+            end = OPERATORS
+                .iter()
+                .find(|operator| rest.starts_with(**operator))
+                .map_or(end, |operator| operator.len());
         }
         words.push(cut(&rest[..end], WORD_BYTES));
         rest = rest[end..].trim_start();
@@ -155,12 +173,33 @@ pub fn is_word(word: &str) -> bool {
 }
 
 /// Punctuation and routine keywords would take half of the budget and say little.
-fn shown<'a>(words: &[&'a str], file_type: FileType) -> Vec<&'a str> {
+fn shown<'a>(words: &[&'a str], file_type: FileType, operators: &[&str]) -> Vec<&'a str> {
     const ROUTINE: [&str; 12] =
         ["self", "this", "let", "var", "const", "final", "static", "public", "private", "void", "mut", "pub"];
-    let telling =
-        words.iter().filter(|word| is_word(word) && !(file_type.is_code() && ROUTINE.contains(word)));
-    telling.copied().take(WORDS_PER_RUN).collect()
+    let telling = words.iter().filter(|word| {
+        operators.contains(word) || is_word(word) && !(file_type.is_code() && ROUTINE.contains(word))
+    });
+    telling.copied().map(spelt).take(WORDS_PER_RUN).collect()
+}
+
+/// The operators to show of a whole line: in a condition, those that decide it.
+fn operators(format: InputFormat, file_type: FileType, line: &str, mark: Mark) -> &'static [&'static str] {
+    let is_condition = || ["if ", "if(", "while ", "unless "].iter().any(|word| line.contains(word));
+    match format == InputFormat::Facts && !file_type.is_prose() && mark != Mark::Same && !is_comment(line) {
+        true if is_condition() => &OPERATORS[..DECIDING + 3],
+        true => &OPERATORS[..DECIDING],
+        false => &[],
+    }
+}
+
+/// An operator that looks like the sign of an edit is spelt out.
+fn spelt(word: &str) -> &str {
+    match word {
+        "+" => "plus",
+        "-" => "minus",
+        "=" => "assign",
+        _ => word,
+    }
 }
 
 fn is_comment(line: &str) -> bool {
@@ -225,7 +264,7 @@ mod tests {
     #[test]
     fn versions_and_flags_stay_whole() {
         assert_eq!(
-            words("run(--dry-run, a.b, v1.2.3-rc.1)", FileType::Go),
+            words("run(--dry-run, a.b, v1.2.3-rc.1)", FileType::Go, InputFormat::Facts),
             ["run", "(", "--dry-run", ",", "a", ".", "b", ",", "v1.2.3-rc.1", ")"]
         );
     }
@@ -233,7 +272,7 @@ mod tests {
     #[test]
     fn words_lose_only_spaces() {
         for text in (0..1000).map(arbitrary) {
-            let words = words(&text, FileType::Markdown);
+            let words = words(&text, FileType::Markdown, InputFormat::Facts);
             if words.iter().all(|word| word.len() < WORD_BYTES - 3) {
                 assert_eq!(words.concat(), text.split_whitespace().collect::<String>());
             }

@@ -18,7 +18,20 @@ use crate::model::vocabulary::{END, Token, Vocabulary};
 use edits::Edit;
 use writer::{Writer, left_out, render};
 
-const SUBJECTS_SHOWN: usize = 6;
+/// The facts get up to this part of the tokens.
+const FACTS_SHARE: usize = 6;
+const HINT_TOKENS: usize = 24;
+
+/// How a change is written as text. A model reads the format that it was trained on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InputFormat {
+    /// Six earlier subjects and the changed words. A manifest that names no format has this one.
+    #[default]
+    Words,
+    /// Three earlier subjects, the facts, and the changed words with their operators and keywords.
+    Facts,
+}
 
 /// A part of the input that can be left out, to see what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +54,16 @@ pub struct Input {
     pub file_tokens: Vec<usize>,
 }
 
+/// What the model is asked to write.
+#[derive(Clone, Copy)]
+pub enum Task<'a> {
+    /// The hint is what the user says of the change, and is mostly empty.
+    Commit {
+        hint: &'a str,
+    },
+    Title(&'a PullRequest),
+}
+
 /// How one model reads.
 #[derive(Clone, Copy)]
 pub struct InputEncoder<'a> {
@@ -48,15 +71,15 @@ pub struct InputEncoder<'a> {
     /// The most tokens in an input.
     pub limit: usize,
     pub without: &'a [Part],
+    pub format: InputFormat,
 }
 
 impl InputEncoder<'_> {
-    /// The input for a commit's subject, or for the title of `request`.
-    pub fn read(&self, change: &Change, history: &History, request: Option<&PullRequest>) -> Input {
+    pub fn read(&self, change: &Change, history: &History, task: Task) -> Input {
         let history = if self.without.contains(&Part::History) { &History::default() } else { history };
-        let mut input = match request {
-            Some(request) => request::write(self, request, change, history),
-            None => self.commit(change, history),
+        let mut input = match task {
+            Task::Title(request) => request::write(self, request, change, history),
+            Task::Commit { hint } => self.commit(change, history, hint),
         };
         if self.without.contains(&Part::Routing) {
             input.file_types.fill(None);
@@ -65,21 +88,34 @@ impl InputEncoder<'_> {
         input
     }
 
-    fn commit(&self, change: &Change, history: &History) -> Input {
+    fn commit(&self, change: &Change, history: &History, hint: &str) -> Input {
         let mut writer = Writer::new(self, " commit");
-        writer.history(history, SUBJECTS_SHOWN);
+        match self.format {
+            InputFormat::Words => writer.history(history, 6, self.limit / 4),
+            InputFormat::Facts => writer.history(history, 3, self.limit / 8),
+        }
         writer.text(match change.lines() {
             0..=4 => " tiny",
             5..=20 => " small",
             21..=150 => " medium",
             _ => " large",
         });
+        if self.format == InputFormat::Facts {
+            if !hint.is_empty() {
+                writer.clipped(&format!("\n hint {hint}"), HINT_TOKENS);
+            }
+            writer.facts(change, self.limit / FACTS_SHARE);
+        }
         let headers = writer.headers(change, writer.room() * 2 / 5);
         let reserved = headers.iter().map(|header| writer.count(header)).sum::<usize>()
             + writer.count(&left_out(change, headers.len()));
         let cost = |edit: &Edit, with_definition: bool| writer.count(&render(edit, with_definition));
-        let chosen =
-            budget::choose(&change.files[..headers.len()], writer.room().saturating_sub(reserved), cost);
+        let chosen = budget::choose(
+            &change.files[..headers.len()],
+            self.format,
+            writer.room().saturating_sub(reserved),
+            cost,
+        );
         writer.files(change, &headers, &chosen, !self.without.contains(&Part::Sketch));
         Input { lead: change.files.first().map(FileChange::file_type), ..writer.finish() }
     }
@@ -110,11 +146,8 @@ mod tests {
     use crate::change::text::arbitrary;
 
     fn read(change: &Change, request: Option<&PullRequest>, limit: usize) -> Input {
-        InputEncoder { vocabulary: &Vocabulary::of_bytes(), limit, without: &[] }.read(
-            change,
-            &History::default(),
-            request,
-        )
+        InputEncoder { vocabulary: &Vocabulary::of_bytes(), limit, without: &[], format: InputFormat::Words }
+            .read(change, &History::default(), request.map_or(Task::Commit { hint: "" }, Task::Title))
     }
 
     fn shown(change: &Change, limit: usize) -> String {

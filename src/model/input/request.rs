@@ -16,7 +16,7 @@ const PATH_TOKENS: usize = 40;
 
 pub fn write(encoder: &InputEncoder, request: &PullRequest, change: &Change, history: &History) -> Input {
     let mut writer = Writer::new(encoder, " pull request");
-    writer.history(history, SUBJECTS_SHOWN);
+    writer.history(history, SUBJECTS_SHOWN, encoder.limit / 4);
     if !request.branch.is_empty() {
         writer.clipped(&format!("\n branch {}", request.branch), LINE_TOKENS / 2);
     }

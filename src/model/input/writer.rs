@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::edits::{self, Edit};
-use super::{Input, InputEncoder};
+use super::{Input, InputEncoder, InputFormat};
 use crate::change::file_type::FileType;
 use crate::change::name_kind::{NameKind, is_sketched};
 use crate::change::text::{cut, names, subwords};
@@ -12,6 +12,7 @@ use crate::message::history::History;
 use crate::model::vocabulary::{BEGIN, END, Vocabulary};
 
 const SUBJECT_TOKENS: usize = 26;
+const FACT_BYTES: usize = 100;
 
 pub struct Writer<'a> {
     vocabulary: &'a Vocabulary,
@@ -47,14 +48,15 @@ impl<'a> Writer<'a> {
         self.input.tokens.truncate(end);
     }
 
-    pub fn history(&mut self, history: &History, subjects: usize) {
+    /// Writes up to so many subjects, and starts none after `tokens`.
+    pub fn history(&mut self, history: &History, subjects: usize, tokens: usize) {
         if history.prefixes.iter().any(|prefix| !prefix.is_empty()) {
             for prefix in &history.prefixes {
                 self.clipped(&format!(" {}", if prefix.is_empty() { "none" } else { prefix.trim_end() }), 10);
             }
         }
         for related in history.subjects.iter().take(subjects) {
-            if self.input.tokens.len() > self.limit / 4 {
+            if self.input.tokens.len() > tokens {
                 break;
             }
             let nearness = match related.overlap {
@@ -70,6 +72,29 @@ impl<'a> Writer<'a> {
             self.clipped(&format!("\n{age} {nearness} {}", related.subject), SUBJECT_TOKENS);
         }
         self.input.tokens.push(END);
+    }
+
+    /// The most telling facts that fit in `room`. Of many alike, two are named and the rest counted.
+    pub fn facts(&mut self, change: &Change, mut room: usize) {
+        let mut facts = change.main_facts();
+        facts.sort_by_key(|fact| fact.rank());
+        for alike in facts.chunk_by(|a, b| a.rank() == b.rank()) {
+            let mut named = 0;
+            for fact in alike.iter().take(if alike.len() == 3 { 3 } else { 2 }) {
+                let text = format!("\n {}", cut(&fact.to_string(), FACT_BYTES));
+                if let Some(left) = room.checked_sub(self.count(&text)) {
+                    (room, named) = (left, named + 1);
+                    self.text(&text);
+                }
+            }
+            if (1..alike.len()).contains(&named) {
+                self.text(&format!(" and {} more", alike.len() - named));
+            }
+        }
+        if change.is_explained() && !facts.is_empty() {
+            self.text("\n nothing else");
+        }
+        self.text("\n");
     }
 
     /// The headers of as many files as fit in `room`, and at least of the first.
@@ -184,7 +209,7 @@ pub fn render(edit: &Edit, with_definition: bool) -> String {
     let mut text = String::new();
     if with_definition && !edit.hunk.definition.is_empty() {
         text += " @";
-        let words = edits::words(&edit.hunk.definition, FileType::Text);
+        let words = edits::words(&edit.hunk.definition, FileType::Text, InputFormat::Words);
         words
             .into_iter()
             .filter(|word| edits::is_word(word))

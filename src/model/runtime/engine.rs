@@ -13,7 +13,7 @@ use ort::value::{DynValue, Tensor};
 use super::{Device, Workload, open};
 use crate::change::file_type::FileType;
 use crate::model::input::Input;
-use crate::model::manifest::{Architecture, FORMAT};
+use crate::model::manifest::{Architecture, OLDEST_RUNNABLE};
 use crate::model::vocabulary::{PAD, Token};
 use crate::model::{Model, Precision};
 
@@ -56,7 +56,7 @@ impl Opening {
     pub fn finish(self, model: &Model, workload: Workload) -> Result<Engine> {
         let (device, folder) = (self.device, model.folder.display());
         ensure!(
-            model.manifest.format == FORMAT,
+            model.manifest.format >= OLDEST_RUNNABLE,
             "the graphs in {folder} are of an earlier format; renew them with `gitmsg train --from {folder} --steps 0 --out {folder}`"
         );
         let is_bart = model.manifest.shape.architecture == Architecture::Bart;

@@ -18,6 +18,7 @@ impl Corpus {
                     subject: aligned::closed_up(&pair.message),
                     history: training.history(pair, is_training.then_some(at)),
                     pull_request: None,
+                    authors_subject: None,
                     change: pair.change()?,
                 })?)
             };

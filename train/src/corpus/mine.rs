@@ -9,12 +9,14 @@ use gitmsg::change::file_type::is_vendored;
 use gitmsg::change::text::{stems, words};
 use gitmsg::cli::settings::Config;
 use gitmsg::draft::grounding::Evidence;
+use gitmsg::draft::{DraftContext, DraftOptions};
 use gitmsg::git::{Commit, Repo};
-use gitmsg::message::history::History;
 use gitmsg::message::pull_request::PullRequest;
+use gitmsg::message::style::Form;
 use gitmsg::message::subject::split_prefix;
 use rayon::prelude::*;
 
+use super::labels::{self, Labels};
 use super::pull_request::{self, Pair};
 use super::{Corpus, Example, hash};
 
@@ -29,18 +31,27 @@ const REPEATS: usize = 4;
 const MOST_FILES: usize = 100;
 const SUBJECT_BYTES: usize = 100;
 
-/// Mines each repository's newest usable commits and titles, but none with a title in `withheld`.
-pub fn corpus(paths: &[PathBuf], commits: usize, titles: usize, withheld: &[String]) -> Result<Corpus> {
+/// Mines each repository's newest usable commits and titles, but none with a title in `withheld`. If there
+/// are `labels`, they and the exact subjects take the place of the authors' subjects.
+pub fn corpus(
+    paths: &[PathBuf],
+    commits: usize,
+    titles: usize,
+    withheld: &[String],
+    labels: &Labels,
+) -> Result<Corpus> {
     let withheld: HashSet<Vec<String>> = withheld.iter().map(|title| gist(title)).collect();
     let mut named =
         paths.iter().map(|path| Ok((Repo::open(path)?.name(), path))).collect::<Result<Vec<_>>>()?;
     named.sort();
     let progress = gitmsg::cli::progress::bar("mining", paths.len());
     let lines = |path: &Path| -> Result<Vec<(u64, String)>> {
-        let repo = Repo::open(path)?;
-        let settings = Config::read(Some(&repo)).and_then(|config| config.settings());
-        let settings = settings.with_context(|| format!("cannot mine {}", path.display()))?;
-        let mut found = examples(&repo, commits, titles, &settings.draft.exclude);
+        let (repo, options) = open(path)?;
+        let mut found =
+            examples(&repo, if labels.is_empty() { commits } else { 0 }, titles, &options.exclude);
+        if !labels.is_empty() {
+            found.extend(labels::examples(&repo, labels, commits, &options));
+        }
         found.retain(|example| {
             ![gist(&example.subject), words(&example.subject)].iter().any(|words| withheld.contains(words))
         });
@@ -50,7 +61,7 @@ pub fn corpus(paths: &[PathBuf], commits: usize, titles: usize, withheld: &[Stri
     let mined = named.par_iter().with_max_len(1).map(|(_, path)| lines(path)).collect::<Result<Vec<_>>>()?;
     progress.finish_and_clear();
 
-    let (mut corpus, mut seen) = (Corpus::default(), HashSet::new());
+    let (mut corpus, mut seen) = (Corpus { has_facts: true, ..Corpus::default() }, HashSet::new());
     for (at, ((name, _), lines)) in named.into_iter().zip(mined).enumerate() {
         // Forks and backports repeat a change, which must not reach both splits.
         let lines =
@@ -58,6 +69,13 @@ pub fn corpus(paths: &[PathBuf], commits: usize, titles: usize, withheld: &[Stri
         corpus.push(name, at % VALIDATION_EVERY == (paths.len() - 1).clamp(1, VALIDATION_EVERY / 2), lines);
     }
     Ok(corpus)
+}
+
+/// A clone with its own settings.
+pub fn open(path: &Path) -> Result<(Repo, DraftOptions)> {
+    let repo = Repo::open(path)?;
+    let settings = Config::read(Some(&repo)).and_then(|config| config.settings());
+    Ok((repo, settings.with_context(|| format!("cannot mine {}", path.display()))?.draft))
 }
 
 /// Up to `commits` commit examples and `titles` branches without a description, newest first.
@@ -94,23 +112,44 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[Strin
         if subject.is_none() && title.is_none() {
             continue;
         }
-        let history = History::of(&change, &repo.earlier(repo.parent(&commit, 0)));
+        let earlier = repo.earlier(repo.parent(&commit, 0));
+        let DraftContext { change, history, style, .. } =
+            DraftContext::new(change, &earlier, None, &DraftOptions::default());
+        // The model sees no prefixes where a draft may have none, so it learns none there.
+        let restyle = |subject: String| {
+            if style.form == Form::Plain { split_prefix(&subject).1.to_owned() } else { subject }
+        };
+        let subject = subject.map(restyle);
         if let Some(Pair { title: subject, request, sources }) = title {
             titles[sources as usize] -= 1;
             let (commit, history, mut change) = (commit.id(), history.clone(), change.clone());
             change.files.iter_mut().for_each(|file| (file.hunks, file.kinds) = Default::default());
-            examples.push(Example { commit, subject, history, pull_request: Some(request), change });
+            examples.push(Example {
+                commit,
+                subject: restyle(subject),
+                authors_subject: None,
+                history,
+                pull_request: Some(request),
+                change,
+            });
         }
         if let Some(subject) = subject {
             commits -= 1;
-            examples.push(Example { commit: commit.id(), subject, history, pull_request: None, change });
+            examples.push(Example {
+                commit: commit.id(),
+                subject,
+                authors_subject: None,
+                history,
+                pull_request: None,
+                change,
+            });
         }
     }
     examples
 }
 
 /// A subject that held a secret or a link is no model to copy, and emoji codes are one project's habit.
-fn is_model(subject: &str) -> bool {
+pub(super) fn is_model(subject: &str) -> bool {
     subject.len() <= SUBJECT_BYTES
         && !subject.contains("***")
         && !subject.contains("://")
@@ -118,7 +157,7 @@ fn is_model(subject: &str) -> bool {
 }
 
 /// The change without other projects' files, unless they are half of it or it is too wide to sum up.
-fn own_change(repo: &Repo, commit: &Commit, exclude: &[String]) -> Option<Change> {
+pub(super) fn own_change(repo: &Repo, commit: &Commit, exclude: &[String]) -> Option<Change> {
     let mut change = repo.change(commit, exclude).ok()?;
     let listed = change.files.len();
     change.files.retain(|file| !is_vendored(&file.path));

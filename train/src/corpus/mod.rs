@@ -2,6 +2,8 @@
 //! It holds changes rather than tokens, so it outlives a change of vocabulary or input length.
 
 mod aligned;
+pub mod inputs;
+pub mod labels;
 pub mod mine;
 mod pull_request;
 
@@ -15,12 +17,14 @@ use anyhow::{Context, Result, ensure};
 use gitmsg::change::Change;
 use gitmsg::message::history::History;
 use gitmsg::message::pull_request::PullRequest;
+use gitmsg::model::input::Task;
 use gitmsg::model::lexicon::Lexicon;
 use gitmsg::model::manifest::parse_versioned;
 use gitmsg::model::storage;
 use serde::{Deserialize, Serialize};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+const FIRST_FORMAT_WITH_FACTS: u32 = 2;
 /// A word that fewer repositories use is taken for the name of something.
 const SHARED_BY: usize = 5;
 
@@ -29,6 +33,9 @@ pub struct Example {
     pub commit: String,
     /// What the model should write.
     pub subject: String,
+    /// The author's subject, where `subject` is another. Parts of it stand in for a user's hint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub authors_subject: Option<String>,
     pub history: History,
     /// Present when `subject` is a pull request's title.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -54,6 +61,7 @@ struct Header {
 #[derive(Default)]
 pub struct Corpus {
     pub sources: Vec<Source>,
+    pub has_facts: bool,
     lines: Vec<String>,
 }
 
@@ -68,7 +76,11 @@ impl Corpus {
         let parse = || -> Result<Self> {
             let mut lines = str::from_utf8(&bytes)?.lines();
             let header: Header = parse_versioned(lines.next().unwrap_or_default().as_bytes(), FORMAT)?;
-            let corpus = Self { sources: header.repositories, lines: lines.map(str::to_owned).collect() };
+            let corpus = Self {
+                sources: header.repositories,
+                has_facts: header.format >= FIRST_FORMAT_WITH_FACTS,
+                lines: lines.map(str::to_owned).collect(),
+            };
             let listed: usize = corpus.sources.iter().map(|source| source.examples).sum();
             ensure!(
                 listed == corpus.lines.len(),
@@ -136,6 +148,10 @@ impl Corpus {
 }
 
 impl Example {
+    pub fn task<'a>(&'a self, hint: &'a str) -> Task<'a> {
+        self.pull_request.as_ref().map_or(Task::Commit { hint }, Task::Title)
+    }
+
     pub fn parse(line: &str) -> Result<Self> {
         serde_json::from_str(line).context("the corpus has a damaged example; mine it again")
     }

@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use tree_sitter::Parser;
+use tree_sitter::Tree;
 
-use super::name_kind::{NameKind, is_sketched};
+use crate::change::name_kind::{NameKind, is_sketched};
 use crate::change::text::names;
 
 /// The kinds of the names that occur both in `source` and in `lines`.
-pub fn parse_kinds<'a>(source: &str, lines: impl Iterator<Item = &'a str>) -> BTreeMap<String, NameKind> {
+pub fn kinds<'a>(
+    tree: &Tree,
+    source: &str,
+    lines: impl Iterator<Item = &'a str>,
+) -> BTreeMap<String, NameKind> {
     let mut wanted: FxHashSet<&str> =
         lines.flat_map(names).map(|(_, name)| name).filter(|name| is_sketched(name)).collect();
     let mut kinds = BTreeMap::new();
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar suits this tree-sitter");
-    let Some(tree) = parser.parse(source, None) else { return kinds };
     for (at, name) in names(source) {
         if !wanted.contains(name) {
             continue;
@@ -47,12 +48,14 @@ pub fn parse_kinds<'a>(source: &str, lines: impl Iterator<Item = &'a str>) -> BT
 
 #[cfg(test)]
 mod tests {
+    use super::super::{Grammar, Syntax};
     use super::*;
 
     #[test]
     fn kinds_come_from_the_syntax_tree() {
         let source = "/** Sums with addUp. */ class Ledger { static final int MAX_ROWS = 3; int RowCount; void addUp(URL baseUrl) {} }";
-        let kinds = parse_kinds(source, [source].into_iter());
+        let java = Grammar::of(&Syntax::of("A.java")).unwrap();
+        let kinds = kinds(&java.parse(["", source]).unwrap()[1], source, [source].into_iter());
         let kinds: Vec<_> = kinds.iter().map(|(name, kind)| (name.as_str(), *kind)).collect();
         use NameKind::*;
         assert_eq!(

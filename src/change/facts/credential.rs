@@ -1,0 +1,42 @@
+//! Tells whether anything around a line speaks of a credential.
+
+use super::file::File;
+use super::syntax::Family;
+use crate::change::secret::names_secret;
+use crate::change::text::{cut, is_one_of, subwords};
+
+/// Beside the names that `secret` masks by.
+pub const SIGNS: &str = "password passwords passwd pass pw pwd passphrase passcode secret secrets token credential credentials \
+    creds auth authenticate authorization bearer login signin pin otp totp psk identified sshpass htpasswd chpasswd \
+    requirepass masterauth salt cvv ssn dsn hmac keystore storepass keypass kennwort passwort";
+const LINE_BYTES: usize = 400;
+
+pub fn is_named(text: &str) -> bool {
+    let text = cut(text, LINE_BYTES);
+    // The names of variables, such as PGPASSWORD, are often not divided.
+    let lower = text.to_ascii_lowercase();
+    subwords(text).any(|word| is_one_of(word, SIGNS))
+        || ["password", "passwd", "secret"].iter().any(|sign| lower.contains(sign))
+        || (lower.contains("key") && names_secret(text))
+        || lower
+            .split_once("://")
+            .is_some_and(|(_, rest)| rest.split('/').next().is_some_and(|host| host.contains('@')))
+}
+
+/// Looks at the line, its neighbours, the keys or the header that it is under, and a data file's name.
+pub fn is_near(file: &File, side: usize, line: usize) -> bool {
+    let source = &file.sides[side];
+    let is_program = file.syntax.family == Family::Code && !file.syntax.is_settings();
+    let neighbours = &source.lines[line.saturating_sub(2)..source.lines.len().min(line + 2)];
+    let parents = source.parents(line).take(if is_program { 1 } else { 4 });
+    let is_data = !is_program && (file.syntax.family != Family::Prose || file.syntax.is("txt"));
+    let is_secret_resource = || {
+        let document = source.lines[..line].iter().rev().take(200).take_while(|line| **line != "---");
+        file.syntax.is("yml yaml")
+            && document.into_iter().any(|line| line.starts_with("kind:") && line.contains("Secret"))
+    };
+    neighbours.iter().copied().chain(parents).any(is_named)
+        || (is_data && is_named(&file.syntax.name))
+        || (file.syntax.family == Family::Table && is_named(source.lines[0]))
+        || is_secret_resource()
+}

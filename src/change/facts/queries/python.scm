@@ -1,0 +1,6 @@
+(class_definition name: (_) @name) @class
+(function_definition name: (_) @name parameters: (_) @parameters) @function
+(import_statement) @import
+(import_from_statement) @import
+(comment) @comment
+(string) @string

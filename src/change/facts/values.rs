@@ -1,0 +1,272 @@
+//! Sorts the text of a change into names, which a draft may quote, and values, which it may not.
+
+use rustc_hash::FxHashSet;
+
+use super::file::File;
+use super::source::{Class, Token};
+use super::syntax::Family;
+use super::{credential, dependencies, marks};
+use crate::change::private::{PrivateValue, Secrecy, is_harmless, letters_and_digits};
+use crate::change::text::{cut, is_one_of, regex};
+
+/// Keys and attributes whose value is itself a name or a caption.
+const NAMING_KEYS: &str = "name id key class classname title description label summary type kind uses needs for ref property \
+    artifactid groupid include scope role path";
+/// As much of a line as a `Change` keeps.
+const LINE_BYTES: usize = 400;
+
+/// Gathers both from all files, since one file may name what another only holds as a value.
+#[derive(Default)]
+pub struct Sorter<'a> {
+    public: FxHashSet<String>,
+    values: Vec<(usize, &'a str, Secrecy)>,
+    /// Of the line that is being read.
+    file: usize,
+    is_guarded: bool,
+}
+
+impl<'a> Sorter<'a> {
+    pub fn add_name(&mut self, text: &str) {
+        self.public.extend(letters_and_digits(text));
+    }
+
+    pub fn read_line(&mut self, index: usize, file: &File<'a>, side: usize, line: usize) {
+        let (source, syntax) = (&file.sides[side], &file.syntax);
+        let text = cut(source.lines[line].trim(), LINE_BYTES);
+        let is_manifest_line =
+            !text.contains("://") && dependencies::requirement(source, syntax, line).is_some();
+        if is_manifest_line
+            || syntax.family == Family::Patterns
+            || (syntax.family == Family::Code && source.is_import(line) && !text.contains("://"))
+        {
+            let tokens = source.tokens(line);
+            (self.file, self.is_guarded) = (index, credential::is_named(text));
+            return tokens.iter().for_each(|token| match token.class {
+                Class::Comment => self.prose(token.text),
+                _ => self.add_name(token.text),
+            });
+        }
+        (self.file, self.is_guarded) = (index, credential::is_near(file, side, line));
+        let tokens = source.tokens(line);
+        tokens.iter().filter(|token| token.class == Class::Comment).for_each(|token| self.prose(token.text));
+        let uncommented = tokens.iter().find(|token| token.class == Class::Comment).map_or(text, |comment| {
+            cut(text, (comment.text.as_ptr() as usize).saturating_sub(text.as_ptr() as usize))
+        });
+        match syntax.family {
+            Family::Code => self.code(&tokens, marks::test_title(source, line), source.outline.is_certain),
+            Family::Prose if syntax.is("txt") && !text.contains(' ') => self.value(text),
+            Family::Prose | Family::Patterns => self.prose(text),
+            Family::Table if line == 0 && !text.contains(|c: char| c.is_ascii_digit()) => self.caption(text),
+            Family::Table => text.split([',', '\t', ';', '|']).for_each(|cell| self.value(cell)),
+            Family::Shell => self.command(uncommented),
+            Family::Markup => self.markup(text, syntax.is("xml csproj props targets plist config")),
+            Family::Settings => self.setting(uncommented),
+        }
+    }
+
+    fn value(&mut self, text: &'a str) {
+        let text = text.trim().trim_matches(['"', '\'', '`', ',', ';']);
+        if self.is_guarded {
+            self.values.push((self.file, text, Secrecy::Secret));
+        } else if !is_harmless(text) {
+            self.values.push((self.file, text, Secrecy::Value));
+        }
+    }
+
+    /// Text that is meant to be read, and is private only beside a credential.
+    fn caption(&mut self, text: &'a str) {
+        match self.is_guarded {
+            true => self.prose(text),
+            false => self.add_name(text),
+        }
+    }
+
+    fn code(&mut self, tokens: &[Token<'a>], test_title: Option<&str>, is_parsed: bool) {
+        let text = |at: Option<usize>| at.and_then(|at| tokens.get(at)).map_or("", |token| token.text);
+        for (at, token) in tokens.iter().enumerate() {
+            let (before, after) = (text(at.checked_sub(1)), text(Some(at + 1)));
+            let callee = text(at.checked_sub(2));
+            let is_key = (after == ":" && before != "?" && before != "case")
+                || (after == "=" && text(Some(at + 2)) != "=")
+                || (before == "["
+                    && after == "]"
+                    && callee.ends_with(|c: char| c.is_alphanumeric() || c == ']'))
+                || (before == "("
+                    && is_one_of(
+                        callee,
+                        "get getenv env var fetch getproperty getenvironmentvariable lookupenv require import",
+                    ))
+                || (before == "=" && is_one_of(callee, "class classname id"));
+            match token.class {
+                Class::Text if Some(token.unquoted()) == test_title => self.caption(token.unquoted()),
+                Class::Text if is_key && !token.text.contains("://") && !token.text.contains(' ') => {
+                    self.add_name(token.text)
+                }
+                Class::Text => self.value(token.unquoted()),
+                Class::Number => self.value(token.text),
+                // Without a grammar, a bare word may be a value, as in a here-document or an SQL statement.
+                Class::Word
+                    if self.is_guarded
+                        && !is_parsed
+                        && is_one_of(before, "= : by password")
+                        && "; ,".contains(after) =>
+                {
+                    self.value(token.text)
+                }
+                Class::Word
+                    if self.is_guarded
+                        && before == ":"
+                        && !callee.ends_with(':')
+                        && ",)".contains(after)
+                        && is_one_of(callee, "= , ( > :") =>
+                {
+                    self.value(token.text)
+                }
+                Class::Word => self.add_name(token.text),
+                Class::Mark | Class::Comment => {}
+            }
+        }
+    }
+
+    /// Comments and documents, in which a value is quoted, assigned, or comes after talk of a credential.
+    fn prose(&mut self, text: &'a str) {
+        let text = cut(text, LINE_BYTES);
+        let mut is_given = false;
+        for word in text.split_whitespace() {
+            let (name, assigned) = word.split_once(['=', '"']).unwrap_or((word, ""));
+            let is_wrapped = word.starts_with(['`', '\'', '*', '('])
+                || word.contains([':', '/', '@']) && !word.ends_with(':');
+            if self.is_guarded
+                && (is_given || is_wrapped)
+                && !credential::is_named(name.split("://").next().unwrap_or(name))
+            {
+                self.value(word);
+            } else {
+                match self.is_guarded && !credential::is_named(name) {
+                    true => self.values.push((self.file, name, Secrecy::Wording)),
+                    false if name.contains([':', '/']) && self.is_guarded => self.value(name),
+                    false => self.add_name(name),
+                }
+                self.value(assigned);
+            }
+            is_given = word.ends_with([':', '=', '|'])
+                || is_one_of(word, "is was / -p")
+                || credential::is_named(word);
+        }
+        if let Some(last) = text
+            .split_whitespace()
+            .next_back()
+            .filter(|last| credential::is_named(text) && !credential::is_named(last))
+        {
+            self.value(last);
+        }
+    }
+
+    fn setting(&mut self, text: &'a str) {
+        let item = text.trim().trim_start_matches("- ");
+        let pattern = regex!(r#"^["']?[\w.@/\[\]-]+["']?(?:\s*=|:(?:\s|$))"#);
+        let key_end = pattern.find(item.as_bytes()).map(|found| found.end());
+        let key_end = key_end.or_else(|| {
+            item.find([' ', '\t']).filter(|_| item.len() == text.trim().len() && !item.contains(':'))
+        });
+        let is_section = item.starts_with('[') && item.ends_with(']') && !item.contains([',', '"', '\'']);
+        let (key, value) = item.split_at(if is_section { item.len() } else { key_end.unwrap_or(0) });
+        self.add_name(key);
+        let key = key.trim_matches(|c: char| !c.is_alphanumeric());
+        if is_one_of(key, NAMING_KEYS) && !self.is_guarded || (key == "name" && credential::is_named(value)) {
+            self.add_name(value);
+        } else if is_one_of(key, "run script command cmd") || (key.is_empty() && value.contains(' ')) {
+            self.command(value);
+        } else if value.trim().starts_with(['[', '{']) || value.contains(" -") {
+            value.split([',', ' ']).for_each(|part| self.argument(part));
+        } else {
+            self.value(value);
+        }
+    }
+
+    fn command(&mut self, text: &'a str) {
+        for command in text.split(['|', ';', '&']) {
+            let mut words =
+                command.split_whitespace().skip_while(|word| is_one_of(word, "run sudo then do else if ! -"));
+            let Some(program) = words.next() else { continue };
+            let is_alone = !command.trim().contains(' ') && !command.contains(['(', ':']);
+            match program.contains('=')
+                || program.starts_with(['-', '"', '\''])
+                || (is_alone && self.is_guarded)
+            {
+                true => self.argument(program),
+                false => self.add_name(program),
+            }
+            let (mut installs, mut names_next) =
+                (false, is_one_of(program, "env arg export set function local"));
+            for word in words {
+                match (installs && !self.is_guarded && !word.contains("://"))
+                    || (names_next && !word.contains('='))
+                {
+                    true => self.add_name(word),
+                    false => self.argument(word),
+                }
+                installs |= word == "install"
+                    || (word == "add" && is_one_of(program, "apk yarn pnpm cargo uv poetry"));
+                names_next = false;
+            }
+        }
+    }
+
+    /// A flag, a variable and the key of an assignment are names.
+    fn argument(&mut self, word: &'a str) {
+        let name = regex!(r#"^["'{\[]*(?:--[\w-]+|-\w|[\w.-]+["']?(?:=|:$)|\$[{(]*[A-Za-z_]\w*)"#)
+            .find(word.as_bytes());
+        let (name, value) = word.split_at(name.map_or(0, |found| found.end()));
+        self.add_name(name);
+        self.value(value.trim_start_matches(['=', '[']).trim_end_matches([']', '}', ')']));
+    }
+
+    fn markup(&mut self, text: &'a str, is_data: bool) {
+        let mut tag = "";
+        for (at, part) in text.split('<').enumerate() {
+            // A line may begin inside a tag.
+            let is_tag = at > 0 || part.contains("=\"");
+            let (inside, content) =
+                if is_tag { part.split_once('>').unwrap_or((part, "")) } else { ("", part) };
+            let mut pieces = inside.split(['"', '\'']);
+            while let Some(names) = pieces.next() {
+                if names.starts_with("!--") {
+                    self.prose(names);
+                } else {
+                    self.add_name(names);
+                }
+                let attribute = names.trim_end_matches('=').rsplit([' ', ':']).next().unwrap_or_default();
+                match pieces.next() {
+                    Some(value)
+                        if is_one_of(attribute, NAMING_KEYS)
+                            && (!self.is_guarded || credential::is_named(value)) =>
+                    {
+                        self.add_name(value)
+                    }
+                    Some(value) => self.value(value),
+                    None => {}
+                }
+            }
+            tag = inside.split(' ').next().unwrap_or(tag);
+            match is_data
+                && !(is_one_of(tag, NAMING_KEYS) && (!self.is_guarded || credential::is_named(content)))
+            {
+                true => self.value(content),
+                false if is_data => self.add_name(content),
+                false if self.is_guarded && !content.trim().contains(' ') => self.value(content),
+                false => self.caption(content),
+            }
+        }
+    }
+
+    /// For each of so many files, its values that have a word which no name has.
+    pub fn finish(self, files: usize) -> Vec<Vec<PrivateValue>> {
+        let (mut private, mut seen) = (vec![Vec::new(); files], FxHashSet::default());
+        for (file, text, secrecy) in self.values.into_iter().filter(|value| seen.insert(*value)) {
+            private[file]
+                .extend(PrivateValue::new(cut(text, LINE_BYTES), secrecy, |word| self.public.contains(word)));
+        }
+        private
+    }
+}

@@ -1,0 +1,115 @@
+//! Subjects that are written from the facts, with no model.
+
+use super::DraftContext;
+use super::wording::{self, Wording};
+use crate::change::facts::{Cosmetic, Fact, ItemKind};
+use crate::change::file_type::Role;
+use crate::change::{Change, Content, FileChange, Status};
+use crate::message::style::Intent;
+
+/// A changelog that gains more lines than these tells of more than the facts beside it.
+const CHANGELOG_LINES: usize = 8;
+
+/// The subject of a change that its facts tell in full.
+pub fn exact(context: &DraftContext) -> Option<String> {
+    context.styled(exact_wording(&context.change)?)
+}
+
+/// A subject that says little and is surely true: the main fact, or where the change is.
+pub fn modest(context: &DraftContext) -> String {
+    let change = &context.change;
+    let lead: Vec<&FileChange> = change.files.iter().take(1).collect();
+    let of_fact = lead.first().and_then(|file| {
+        let first = file
+            .facts
+            .first()
+            .filter(|fact| !matches!(fact, Fact::Cosmetic(_)) || change.files.len() == 1)?;
+        let alike: Vec<&Fact> = file.facts.iter().filter(|fact| fact.rank() == first.rank()).collect();
+        context
+            .styled(Wording::of(&alike, change)?)
+            .or_else(|| context.styled(Wording::of(&[first], change)?))
+    });
+    of_fact.unwrap_or_else(|| {
+        let mut wording = super::literal::wording(change);
+        let definition =
+            wording::place(&lead).filter(|place| change.files.len() == 1 && !lead[0].path.ends_with(place));
+        wording
+            .sentences
+            .splice(..0, definition.map(|name| format!("Update {name} in {}", wording::named(&lead))));
+        let shortest = wording.sentences.last().cloned().unwrap_or_default();
+        context.styled(wording).unwrap_or(shortest)
+    })
+}
+
+pub fn exact_wording(change: &Change) -> Option<Wording> {
+    let mut facts = change.facts();
+    let is_release = facts.iter().any(|fact| matches!(fact, Fact::Version { name: None, .. }));
+    let goes_along = |file: &FileChange| match file.role() {
+        Role::Generated => true,
+        Role::Changelog => {
+            (is_release || file.lines <= CHANGELOG_LINES)
+                && change.files.iter().any(|other| other.role() != Role::Changelog && !other.facts.is_empty())
+        }
+        _ => false,
+    };
+    let files: Vec<&FileChange> = change.files.iter().filter(|file| !goes_along(file)).collect();
+    if change.unlisted > 0 || files.is_empty() {
+        return None;
+    }
+    facts.retain(|fact| files.iter().any(|file| file.facts.contains(fact)));
+    if let Some(wording) = of_paths(&files, &facts) {
+        return Some(wording);
+    }
+    // Layout that changes along with anything else is not worth a word.
+    if facts.iter().any(|fact| !matches!(fact, Fact::Cosmetic(_))) {
+        facts.retain(|fact| !matches!(fact, Fact::Cosmetic(_)));
+    } else if files.len() < change.files.len() {
+        return None;
+    }
+    let moves_names = matches!(
+        facts.first()?,
+        Fact::Renamed { .. } | Fact::Moved { .. } | Fact::Replaced { .. } | Fact::Helper { .. }
+    );
+    let is_told = |file: &&FileChange| match file.status {
+        Status::Renamed { .. } if !moves_names => false,
+        _ if file.content == Content::Unchanged => true,
+        // A file with no fact has changed only its imports.
+        _ => file.is_explained && (moves_names || !file.facts.is_empty()),
+    };
+    (files.iter().all(is_told) && facts.iter().all(|fact| is_enough(fact)))
+        .then(|| Wording::of(&facts, change))?
+}
+
+/// Whether naming the fact says what the change does. The name of new code seldom does.
+fn is_enough(fact: &Fact) -> bool {
+    !matches!(
+        fact,
+        Fact::Item { kind: ItemKind::Test | ItemKind::Parameter | ItemKind::Constructor, .. }
+            | Fact::Cosmetic(Cosmetic::Comments)
+    )
+}
+
+/// For a file or two that were only deleted, or renamed with the imports that name them.
+fn of_paths(files: &[&FileChange], facts: &[&Fact]) -> Option<Wording> {
+    let (moved, others): (Vec<&FileChange>, Vec<&FileChange>) =
+        files.iter().partition(|file| file.old_path().is_some());
+    let has_only_imports = |file: &&FileChange| {
+        file.content == Content::Unchanged
+            || (file.is_explained && file.facts.iter().all(|fact| matches!(fact, Fact::Replaced { .. })))
+    };
+    let told = if files.iter().all(|file| file.status == Status::Deleted) && files.len() <= 2 {
+        files
+    } else if moved.len() == 1 && facts.len() <= 1 && moved.iter().chain(&others).all(has_only_imports) {
+        &moved
+    } else {
+        return None;
+    };
+    let change = Change {
+        files: told.iter().map(|file| FileChange::unread(file.path.clone(), file.status.clone())).collect(),
+        unlisted: 0,
+    };
+    let mut wording = super::literal::wording(&change);
+    wording.sentences.truncate(1);
+    wording.intent = if moved.is_empty() { Intent::Removal } else { Intent::Refactor };
+    Some(wording)
+}

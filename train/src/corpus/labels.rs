@@ -1,0 +1,103 @@
+//! Examples whose subjects are not their authors': those of a file of labels, and those that the facts give.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use gitmsg::change::Change;
+use gitmsg::change::text::{lossy, without_bom};
+use gitmsg::draft::{DraftContext, DraftOptions, exact};
+use gitmsg::eval::replay;
+use gitmsg::git::{Commit, Repo};
+use gitmsg::message::style::Form;
+use gitmsg::message::subject::split_prefix;
+use gitmsg::model::storage;
+
+use super::{Example, mine};
+
+/// For each repository's name, commit ids with their subjects.
+pub type Labels = BTreeMap<String, BTreeMap<String, String>>;
+
+/// One commit is taken for its exact subject for each so many labels of a repository.
+const LABELS_PER_EXACT: usize = 25;
+
+/// A later file's subject replaces an earlier one's.
+pub fn read(paths: &[PathBuf]) -> Result<Labels> {
+    let mut labels = Labels::new();
+    for path in paths {
+        let text = lossy(&storage::read(path)?);
+        for (at, line) in without_bom(&text).lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            match line.splitn(3, '\t').map(str::trim).collect::<Vec<_>>()[..] {
+                [repository, commit, subject]
+                    if commit.bytes().all(|byte| byte.is_ascii_hexdigit()) && !subject.is_empty() =>
+                {
+                    labels
+                        .entry(repository.to_lowercase())
+                        .or_default()
+                        .insert(commit.to_owned(), subject.to_owned());
+                }
+                _ => bail!(
+                    "line {} of {} is not a repository, a commit id and a subject, with tabs between",
+                    at + 1,
+                    path.display()
+                ),
+            }
+        }
+    }
+    Ok(labels)
+}
+
+/// Up to `cap` labelled commits of a repository. Some with exact subjects follow, each also undone, so
+/// that the model meets both directions of a change.
+pub fn examples(repo: &Repo, labels: &Labels, cap: usize, options: &DraftOptions) -> Vec<Example> {
+    let context = |commit: &Commit, change: Change| {
+        DraftContext::new(change, &repo.earlier(repo.parent(commit, 0)), None, options)
+    };
+    let labelled = labels.get(&repo.name().to_lowercase()).into_iter().flatten().filter_map(|(id, label)| {
+        let commit = repo.revision(id).ok()?;
+        let context = context(&commit, mine::own_change(repo, &commit, &options.exclude)?);
+        // A subject that drafting would refuse teaches the model to waste its beams.
+        let is_allowed = context.evidence().supports(label, true)
+            && context.veto().objection(label, true).is_none()
+            && !context.quotes_private(label.split_once(' ')?.1, |_| true);
+        (is_allowed && mine::is_model(label)).then(|| example(&commit, context, label))
+    });
+    let mut examples: Vec<Example> = labelled.take(cap).collect();
+
+    let mut verbs: Vec<String> = Vec::new();
+    let exact = replay::newest(repo).take(examples.len()).filter_map(|commit| {
+        let change = repo.change(&commit, &options.exclude).ok()?;
+        let sentence = exact::exact_wording(&change)?.sentences.into_iter().next()?;
+        // Most exact subjects are bumps, and one of each kind teaches as much.
+        let verb = sentence.split(' ').next()?.to_owned();
+        (!verbs.contains(&verb)).then(|| verbs.push(verb))?;
+        let both = [Some(change), repo.change_undone(&commit, &options.exclude).ok()].into_iter().flatten();
+        let examples = both.filter_map(|change| {
+            let context = context(&commit, change);
+            let subject = exact::exact(&context)?;
+            Some(Example { authors_subject: None, ..example(&commit, context, split_prefix(&subject).1) })
+        });
+        Some(examples.collect::<Vec<_>>())
+    });
+    let exact: Vec<Example> = exact.take(examples.len().div_ceil(LABELS_PER_EXACT)).flatten().collect();
+    examples.extend(exact);
+    examples
+}
+
+/// The sentence goes after the author's prefix, and in the repository's case.
+fn example(commit: &Commit, context: DraftContext, sentence: &str) -> Example {
+    let written = commit.description().unwrap_or_default();
+    let (prefix, authors) = split_prefix(&written);
+    let prefix = if context.style.form == Form::Plain { "" } else { prefix };
+    let is_hint = mine::is_model(authors)
+        && authors.split(' ').count() >= 4
+        && context.evidence().supports(authors, true);
+    Example {
+        commit: commit.id(),
+        subject: format!("{prefix}{}", context.style.cased(prefix, sentence)),
+        authors_subject: is_hint.then(|| format!("{prefix}{authors}")),
+        history: context.history,
+        pull_request: None,
+        change: context.change,
+    }
+}
