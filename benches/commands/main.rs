@@ -81,6 +81,15 @@ fn replay(clone: &Path, options: &Options, table: &mut Table) -> Result<()> {
             ("hook", vec![".git/hooks/prepare-commit-msg", ".git/COMMIT_EDITMSG"]),
             ("skipped hook", vec![".git/hooks/prepare-commit-msg", ".git/COMMIT_EDITMSG", "message"]),
             ("suggest", vec!["gitmsg", "suggest", "--print"]),
+            (
+                "suggest --hint",
+                vec!["gitmsg", "suggest", "--print", "--hint", "avoid a race between workers"],
+            ),
+            // The program answers at once, so this is what asking adds to the program's own time.
+            (
+                "suggest --ask",
+                vec!["env", "GITMSG_COMMAND=echo Update the code", "gitmsg", "suggest", "--ask"],
+            ),
             ("suggest -a", vec!["gitmsg", "suggest", "--print", "-a"]),
             ("suggest COMMIT", vec!["gitmsg", "suggest", "--print", commit]),
             ("git commit --amend", vec!["git", "-c", "core.editor=false", "commit", "--amend"]),

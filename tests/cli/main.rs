@@ -1,5 +1,6 @@
 //! gitmsg as a user meets it: through a real git, with the built-in model.
 
+mod ask;
 mod doctor;
 mod drafts;
 mod editors;

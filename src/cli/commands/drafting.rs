@@ -12,7 +12,7 @@ use crate::git::Repo;
 use crate::message::style::Form;
 use crate::model::Model;
 use crate::model::runtime::{DevicePreference, Opening, Workload};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
 
@@ -34,6 +34,12 @@ pub struct Flags {
     /// The first words, which the model finishes
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, value_parser = first_words)]
     prefix: String,
+    /// Why the change was made, in a few words, which drafts may quote
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, value_parser = hint)]
+    hint: String,
+    /// Also ask the program in gitmsg.command, and put its subjects first
+    #[arg(long)]
+    ask: bool,
     /// Overrides gitmsg.style
     #[arg(long)]
     style: Option<Form>,
@@ -52,17 +58,18 @@ impl Flags {
         style.form = self.style.unwrap_or(style.form);
         style.max_length = self.max_length.map_or(style.max_length, usize::from);
         settings.device = self.device.unwrap_or(settings.device);
+        ensure!(!self.ask || settings.ask.command.is_some(), super::ask::UNSET);
         Ok(settings)
     }
 
     /// Whether there is a person to ask.
-    pub fn can_ask(&self) -> bool {
+    pub fn has_person(&self) -> bool {
         !self.print && !self.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
     }
 
     pub fn request(&self, is_interactive: bool) -> Request {
         let count = self.count.map_or(if is_interactive || self.json { CANDIDATES } else { 1 }, usize::from);
-        Request { count, typed: self.prefix.clone() }
+        Request { count, typed: self.prefix.clone(), hint: self.hint.clone(), asks: self.ask }
     }
 
     pub fn write(&self, drafts: &[Offer], body: &str) -> Result<()> {
@@ -80,6 +87,17 @@ pub fn first_words(text: &str) -> Result<String, &'static str> {
     } else {
         Ok(text.trim_start().to_owned())
     }
+}
+
+/// A hint as one line.
+pub fn hint(text: &str) -> Result<String, &'static str> {
+    let words: Vec<&str> = text
+        .split(|c: char| c.is_whitespace() || is_unprintable(c))
+        .filter(|word| !word.is_empty())
+        .collect();
+    Some(words.join(" "))
+        .filter(|line| line.chars().count() <= 500)
+        .ok_or("a hint has at most 500 characters")
 }
 
 /// The model, loading while git is read.

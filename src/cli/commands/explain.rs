@@ -9,14 +9,25 @@ use clap::Args;
 
 /// Show each staged file's route, the sketch, the style and what the model reads
 #[derive(Args)]
-pub struct Explain {}
+pub struct Explain {
+    /// Print only the prompt that gitmsg.command would get, exactly
+    #[arg(long)]
+    prompt: bool,
+    /// As for `gitmsg suggest`
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, value_parser = super::drafting::hint)]
+    hint: String,
+}
 
 impl Explain {
     pub fn run(self) -> Result<()> {
         let repo = Repo::from_env()?;
         let settings = super::settings(Some(&repo))?;
-        let context =
+        let mut context =
             DraftContext::staged(&repo, repo.head(), &settings.draft)?.context(super::NOTHING_STAGED)?;
+        context.hint = self.hint;
+        if self.prompt {
+            return super::print(&super::ask::prompt(&context, &settings.ask));
+        }
         let mut model = super::builtin::model(&settings)?;
         super::drafting::adapt(&mut model, &repo);
         let input = context.input(&model);
@@ -64,6 +75,10 @@ impl Explain {
             (!context.has_text())
                 .then(|| "No file has text to read, so the first draft comes from paths alone.".to_owned()),
         );
+        if settings.ask.command.is_some() {
+            lines.push("When it is asked, gitmsg.command gets this prompt:".to_owned());
+            lines.extend(super::ask::prompt(&context, &settings.ask).lines().map(|line| format!("  {line}")));
+        }
         super::print(&lines.iter().map(|line| printable(line) + "\n").collect::<String>())
     }
 }

@@ -10,11 +10,12 @@ use crate::draft::DraftContext;
 use crate::git::Repo;
 use crate::model::runtime::DevicePreference;
 use crate::model::storage;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 
 use super::drafting::Loading;
-use super::subjects::{Request, Subjects};
+use super::subjects::{Offer, Request, Subjects};
+use super::{ask, program};
 
 const DRAFTS: usize = 3;
 
@@ -31,6 +32,7 @@ enum News {
     Timeout(Duration),
     /// The file's new content so far. A body takes longer, and must not cost the subject.
     Content(Vec<u8>),
+    Warning(String),
     Done(Result<()>),
 }
 
@@ -63,6 +65,15 @@ impl Hook {
                 Ok(News::Content(bytes)) => {
                     storage::write(&path, &bytes)?;
                     is_written = true;
+                }
+                Ok(News::Warning(line)) => super::warn(&line),
+                Err(_) if program::stop() => {
+                    let late = anyhow!(
+                        "did not answer within {} ms, the limit in gitmsg.timeout",
+                        timeout.as_millis()
+                    );
+                    super::warn(&ask::failure(&late));
+                    return Ok(());
                 }
                 _ if is_written => return Ok(()),
                 Ok(News::Done(result)) => return result,
@@ -105,15 +116,29 @@ fn draft(path: &Path, occasion: Occasion, tell: &dyn Fn(News)) -> Result<()> {
     })?;
     // ASCII reads the same in the other encodings that git allows for messages.
     let is_writable = |line: &String| settings.writes_utf8 || line.is_ascii();
-    let offers = subjects.offer(&mut drafter, &Request { count: DRAFTS, ..Request::default() })?;
-    let drafts: Vec<String> =
-        offers.into_iter().map(|offer| offer.draft.subject).filter(is_writable).collect();
+    let lines = |offers: &[Offer]| -> Vec<String> {
+        offers.iter().map(|offer| offer.draft.subject.clone()).filter(is_writable).collect()
+    };
+    let request = Request { count: DRAFTS, ..Request::default() };
+    let local = subjects.offer(&mut drafter, &settings.ask, &request)?;
+    let drafts = lines(&local);
     let Some(subject) = drafts.first() else { return Ok(()) };
     tell(News::Content(message.with(&drafts, &[], &settings)));
+    let mut body = Vec::new();
     if settings.body {
-        let body: Vec<String> =
-            drafter.body(&subjects.context, subject)?.into_iter().filter(is_writable).collect();
+        body = drafter.body(&subjects.context, subject)?.into_iter().filter(is_writable).collect();
         tell(News::Content(message.with(&drafts, &body, &settings)));
+    }
+    if settings.ask.in_hook && settings.ask.command.is_some() {
+        match ask::offers(&subjects.context, &drafter.model, &settings.ask) {
+            Ok(mut asked) => {
+                // The best local draft stays in view.
+                asked.truncate(DRAFTS - 1);
+                let drafts = lines(&request.keep(subjects.finish(asked, &request).into_iter().chain(local)));
+                tell(News::Content(message.with(&drafts, &body, &settings)));
+            }
+            Err(error) => tell(News::Warning(ask::failure(&error))),
+        }
     }
     Ok(())
 }

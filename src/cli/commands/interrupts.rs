@@ -7,8 +7,13 @@ pub struct Interrupts(libc::sighandler_t);
 impl Interrupts {
     pub fn note() -> Self {
         extern "C" fn nothing(_: libc::c_int) {}
-        // SAFETY: the handler does nothing.
-        Self(unsafe { libc::signal(libc::SIGINT, nothing as *const () as libc::sighandler_t) })
+        Self::calling(nothing)
+    }
+
+    /// `handler` runs as a signal handler, so it must not lock or allocate.
+    pub(super) fn calling(handler: extern "C" fn(libc::c_int)) -> Self {
+        // SAFETY: the callers' handlers keep to that.
+        Self(unsafe { libc::signal(libc::SIGINT, handler as *const () as libc::sighandler_t) })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line. Each command is a struct of arguments and one function; only they print.
 
+mod ask;
 mod builtin;
 mod commit;
 mod doctor;
@@ -13,6 +14,7 @@ mod manual;
 mod menu;
 mod picker;
 mod pr;
+mod program;
 mod reword;
 mod setup;
 mod subjects;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::drafting::first_words;
+use super::drafting::{first_words, hint};
 use super::menu::{Item, Menu, read_line};
 use super::subjects::{Offer, Request};
 use crate::change::Change;
@@ -13,6 +13,8 @@ const FILES_SHOWN: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
+    Hint,
+    Ask,
     Edit,
     Open,
     Stop,
@@ -23,6 +25,8 @@ pub enum Action {
 impl Action {
     fn label(self) -> &'static str {
         match self {
+            Self::Hint => "[say why you made the change]",
+            Self::Ask => "[ask the larger model]",
             Self::Edit => "[edit one here]",
             Self::Open => "[open one in the editor]",
             Self::Stop => "[keep the rest and finish]",
@@ -43,6 +47,8 @@ pub struct Picker<'a> {
     pub prompt: &'a str,
     /// `Open`, which picks a draft, or `Stop`, which picks the first. The caller carries it out.
     pub special: Action,
+    /// Whether `gitmsg.command` is set.
+    pub can_ask: bool,
 }
 
 /// The files that are described, as lines of a heading.
@@ -66,14 +72,12 @@ impl Picker<'_> {
         let mut offers: Vec<Offer> = Vec::new();
         loop {
             let known = offers.len();
-            for new in offer(&request)? {
-                if offers.len() < request.count
-                    && !offers.iter().any(|old| old.draft.subject == new.draft.subject)
-                {
-                    offers.push(new);
-                }
-            }
-            let mut actions = vec![Action::Edit, self.special, Action::Start];
+            // More drafts are local ones, since the program would be given the same prompt again.
+            let new = offer(&Request { asks: request.asks && known == 0, ..request.clone() })?;
+            offers = request.keep(offers.into_iter().chain(new));
+            let mut actions = vec![Action::Hint];
+            actions.extend(self.can_ask.then_some(Action::Ask));
+            actions.extend([Action::Edit, self.special, Action::Start]);
             actions.extend((request.count < MOST_DRAFTS && offers.len() > known).then_some(Action::More));
             let drafts =
                 offers.iter().map(|offer| Item { text: offer.draft.subject.clone(), mark: offer.mark() });
@@ -101,6 +105,11 @@ impl Picker<'_> {
                         Ok(words) => request.typed = words,
                         Err(_) => continue,
                     },
+                    Action::Hint => match hint(&read_line("Why: ", &request.hint)?) {
+                        Ok(words) => request.hint = words,
+                        Err(_) => continue,
+                    },
+                    Action::Ask => request.asks = true,
                     Action::More => request.count = (request.count + MORE).min(MOST_DRAFTS),
                 }
                 break action;

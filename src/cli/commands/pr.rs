@@ -11,7 +11,7 @@ use clap::Args;
 
 use super::drafting::{Flags, Loading};
 use super::picker::{self, Action, Picker};
-use super::subjects::Offer;
+use super::subjects::{Offer, Request};
 
 /// Pick a title for this branch's pull request, and print it
 #[derive(Args)]
@@ -49,31 +49,36 @@ impl Pr {
         let summary = self.body.then(|| Summary::new(&repo, &branch.commits, &settings.draft)).transpose()?;
         let mut proposal = timed("history", || TitleContext::new(&repo, branch, &remarks, &settings.draft));
 
-        let asks = !self.body && self.flags.can_ask();
-        let request = self.flags.request(asks);
+        let is_interactive = !self.body && self.flags.has_person();
+        let request = self.flags.request(is_interactive);
         request.steer(&mut proposal.context);
-        let count = request.count;
-        if !asks {
-            let wants_titles = !self.body || self.flags.json;
-            let needs_model = (wants_titles && proposal.needs_model(count))
-                || summary.as_ref().is_some_and(Summary::needs_model);
-            let mut drafter = needs_model.then(|| loading.finish(Some(&repo))).transpose()?;
-            let body =
-                summary.map_or(Ok(String::new()), |summary| summary.markdown(drafter.as_deref_mut()))?;
-            let titles = match &mut drafter {
-                _ if !wants_titles => return super::print(&body),
-                Some(drafter) => proposal.titles(drafter, count)?,
-                None => proposal.lone.iter().cloned().map(Draft::unscored).collect(),
-            };
-            return self.flags.write(&Vec::from_iter(titles.into_iter().map(Offer::local)), &body);
+
+        let wants_titles = !self.body || self.flags.json;
+        let is_steered = request.asks || !request.hint.is_empty();
+        let needs_model = (wants_titles
+            && (is_interactive || is_steered || proposal.needs_model(request.count)))
+            || summary.as_ref().is_some_and(Summary::needs_model);
+        let mut drafter = needs_model.then(|| loading.finish(Some(&repo))).transpose()?;
+        let body = summary.map_or(Ok(String::new()), |summary| summary.markdown(drafter.as_deref_mut()))?;
+        if !wants_titles {
+            return super::print(&body);
         }
-        let mut drafter = loading.finish(Some(&repo))?;
         let heading = picker::files(&proposal.context.change);
-        let picker = Picker { heading, prompt: "Enter takes the title, Esc cancels", special: Action::Open };
-        let pick = picker.pick(request, |request| {
+        let mut titles = |request: &Request| {
             request.steer(&mut proposal.context);
-            Ok(proposal.titles(&mut drafter, request.count)?.into_iter().map(Offer::local).collect())
-        })?;
+            // A lone commit's subject cannot take a hint.
+            proposal.lone.take_if(|_| !request.hint.is_empty());
+            let Some(drafter) = &mut drafter else {
+                return Ok(proposal.lone.iter().cloned().map(Draft::unscored).map(Offer::local).collect());
+            };
+            let local = proposal.titles(drafter, request.count)?;
+            Ok(request.keep(request.gather(&proposal.context, &drafter.model, &settings.ask, local)?))
+        };
+        if !is_interactive {
+            return self.flags.write(&titles(&request)?, &body);
+        }
+        let (prompt, can_ask) = ("Enter takes the title, Esc cancels", settings.ask.command.is_some());
+        let pick = Picker { heading, prompt, special: Action::Open, can_ask }.pick(request, titles)?;
         let title = if pick.is_special { edited(&repo, &pick.subject)? } else { pick.subject };
         super::print(&format!("{title}\n"))
     }

@@ -55,7 +55,7 @@ impl Reword {
             !commits.is_empty(),
             "this branch has no commit that {name} lacks; name an earlier base, as in `gitmsg reword HEAD~3`"
         );
-        let is_interactive = self.flags.can_ask() && std::io::stdout().is_terminal();
+        let is_interactive = self.flags.has_person() && std::io::stdout().is_terminal();
         if is_interactive {
             self.ensure_rewritable(&repo, &base, &commits)?;
         }
@@ -91,7 +91,7 @@ impl Reword {
         let mut entries = Vec::new();
         for Step { commit, written } in steps {
             let offers = match Subjects::of_commit(repo, commit, written, &settings.draft)? {
-                Some(mut subjects) => subjects.offer(drafter, &self.flags.request(false))?,
+                Some(mut subjects) => subjects.offer(drafter, &settings.ask, &self.flags.request(false))?,
                 None => Vec::new(),
             };
             if self.flags.json {
@@ -127,9 +127,14 @@ impl Reword {
             let mut subjects = subjects.offering(&written.subject);
             let mut heading = vec![format!("{} of {}: {title}", at + 1, steps.len())];
             heading.extend(picker::files(&subjects.context.change));
-            let picker =
-                Picker { heading, prompt: "Enter takes the subject, Esc cancels all", special: Action::Stop };
-            let pick = picker.pick(self.flags.request(true), |request| subjects.offer(drafter, request))?;
+            let picker = Picker {
+                heading,
+                prompt: "Enter takes the subject, Esc cancels all",
+                special: Action::Stop,
+                can_ask: settings.ask.command.is_some(),
+            };
+            let pick = picker
+                .pick(self.flags.request(true), |request| subjects.offer(drafter, &settings.ask, request))?;
             if pick.is_special {
                 break;
             }

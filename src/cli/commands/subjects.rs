@@ -1,11 +1,16 @@
 //! The subjects that are offered for one commit, which may have a subject already.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use serde::Serialize;
 
+use super::ask;
+use crate::cli::settings::Ask;
 use crate::draft::{Draft, DraftContext, DraftOptions, Drafter};
 use crate::git::{Commit, Repo, Written};
 use crate::message::references::References;
+use crate::model::Model;
 
 /// The fewest characters that old tickets leave to a draft.
 const LEAST_ROOM: usize = 20;
@@ -16,6 +21,10 @@ pub struct Request {
     pub count: usize,
     /// The first words of each.
     pub typed: String,
+    /// Why the change was made.
+    pub hint: String,
+    /// Whether `gitmsg.command` is run.
+    pub asks: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -24,9 +33,11 @@ pub enum Origin {
     Gitmsg,
     /// The subject that the commit has, or that git has prepared for it.
     Present,
+    /// The program in `gitmsg.command`.
+    Command,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Offer {
     #[serde(flatten)]
     pub draft: Draft,
@@ -42,6 +53,7 @@ impl Offer {
     pub fn mark(&self) -> &'static str {
         match self.origin {
             Origin::Present => "as it is",
+            Origin::Command => "asked",
             Origin::Gitmsg => "",
         }
     }
@@ -50,6 +62,26 @@ impl Offer {
 impl Request {
     pub fn steer(&self, context: &mut DraftContext) {
         context.typed.clone_from(&self.typed);
+        context.hint.clone_from(&self.hint);
+    }
+
+    /// The subjects of `gitmsg.command` if they are wanted, and then the `local` drafts.
+    pub fn gather(
+        &self,
+        context: &DraftContext,
+        model: &Model,
+        ask: &Ask,
+        local: Vec<Draft>,
+    ) -> Result<Vec<Offer>> {
+        let mut offers = if self.asks { ask::offers_or_none(context, model, ask)? } else { Vec::new() };
+        offers.extend(local.into_iter().map(Offer::local));
+        Ok(offers)
+    }
+
+    /// The first different `offers`, as many as are wanted.
+    pub fn keep(&self, offers: impl IntoIterator<Item = Offer>) -> Vec<Offer> {
+        let mut seen = HashSet::new();
+        offers.into_iter().filter(|offer| seen.insert(offer.draft.subject.clone())).take(self.count).collect()
     }
 }
 
@@ -94,26 +126,20 @@ impl Subjects {
     }
 
     /// At least one subject, best first.
-    pub fn offer(&mut self, drafter: &mut Drafter, request: &Request) -> Result<Vec<Offer>> {
+    pub fn offer(&mut self, drafter: &mut Drafter, ask: &Ask, request: &Request) -> Result<Vec<Offer>> {
         request.steer(&mut self.context);
-        let drafts = drafter.draft(&self.context, request.count)?;
-        Ok(self.finish(drafts.into_iter().map(Offer::local), request))
+        let local = drafter.draft(&self.context, request.count)?;
+        Ok(self.finish(request.gather(&self.context, &drafter.model, ask, local)?, request))
     }
 
     /// Adds the old tickets and the present subject, and drops repeats.
-    fn finish(&self, drafts: impl Iterator<Item = Offer>, request: &Request) -> Vec<Offer> {
-        let present = self.present.clone().filter(|_| request.typed.is_empty());
-        let mut offers = Vec::from_iter(
-            present.map(|subject| Offer { draft: Draft::unscored(subject), origin: Origin::Present }),
-        );
-        for mut new in drafts {
-            new.draft.subject = self.references.added_to(&new.draft.subject, &request.typed);
-            if offers.len() < request.count
-                && !offers.iter().any(|old| old.draft.subject == new.draft.subject)
-            {
-                offers.push(new);
-            }
+    pub fn finish(&self, mut offers: Vec<Offer>, request: &Request) -> Vec<Offer> {
+        for offer in &mut offers {
+            offer.draft.subject = self.references.added_to(&offer.draft.subject, &request.typed);
         }
-        offers
+        let present = self.present.clone().filter(|_| request.typed.is_empty());
+        let present =
+            present.map(|subject| Offer { draft: Draft::unscored(subject), origin: Origin::Present });
+        request.keep(present.into_iter().chain(offers))
     }
 }

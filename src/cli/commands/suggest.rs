@@ -69,9 +69,9 @@ impl Suggest {
             Ok(lines.iter().flat_map(|line| [line, "\n"]).collect())
         };
 
-        let is_interactive = self.flags.can_ask() && std::io::stdout().is_terminal();
+        let is_interactive = self.flags.has_person() && std::io::stdout().is_terminal();
         let Some((repo, commit)) = repo.zip(commit).filter(|_| is_interactive) else {
-            let drafts = subjects.offer(&mut drafter, &self.flags.request(false))?;
+            let drafts = subjects.offer(&mut drafter, &settings.ask, &self.flags.request(false))?;
             // A client that commits what it reads here must not lose the body that is there.
             let body = match has_body && (settings.body || self.flags.json) {
                 true => written.body(),
@@ -80,8 +80,14 @@ impl Suggest {
             return self.flags.write(&drafts, &body);
         };
         let heading = picker::files(&subjects.context.change);
-        let picker = Picker { heading, prompt: "Enter commits, Esc cancels", special: Action::Open };
-        let pick = picker.pick(self.flags.request(true), |request| subjects.offer(&mut drafter, request))?;
+        let picker = Picker {
+            heading,
+            prompt: "Enter commits, Esc cancels",
+            special: Action::Open,
+            can_ask: settings.ask.command.is_some(),
+        };
+        let pick = picker
+            .pick(self.flags.request(true), |request| subjects.offer(&mut drafter, &settings.ask, request))?;
         let message = match new_body(&mut drafter, &subjects.context, &pick.subject)? {
             body if body.is_empty() => written.with_subject(&pick.subject),
             body => format!("{}\n\n{body}", pick.subject).into_bytes(),

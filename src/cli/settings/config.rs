@@ -22,16 +22,20 @@ pub struct Key {
     may_be_tracked: bool,
 }
 
-pub const KEYS: [Key; 9] = [
+pub const KEYS: [Key; 13] = [
     Key { name: "enabled", variable: "GITMSG_ENABLED", default: "true", may_be_tracked: true },
     Key { name: "prefill", variable: "GITMSG_PREFILL", default: "subject", may_be_tracked: true },
     Key { name: "style", variable: "GITMSG_STYLE", default: "auto", may_be_tracked: true },
     Key { name: "maxLength", variable: "GITMSG_MAX_LENGTH", default: "72", may_be_tracked: true },
     Key { name: "body", variable: "GITMSG_BODY", default: "false", may_be_tracked: true },
     Key { name: "exclude", variable: "GITMSG_EXCLUDE", default: "", may_be_tracked: true },
+    Key { name: "language", variable: "GITMSG_LANGUAGE", default: "", may_be_tracked: true },
     Key { name: "timeout", variable: "GITMSG_TIMEOUT", default: "2000", may_be_tracked: false },
     Key { name: "device", variable: "GITMSG_DEVICE", default: "auto", may_be_tracked: false },
     Key { name: "model", variable: "GITMSG_MODEL", default: "", may_be_tracked: false },
+    Key { name: "command", variable: "GITMSG_COMMAND", default: "", may_be_tracked: false },
+    Key { name: "ask", variable: "GITMSG_ASK", default: "false", may_be_tracked: false },
+    Key { name: "askTimeout", variable: "GITMSG_ASK_TIMEOUT", default: "60000", may_be_tracked: false },
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]

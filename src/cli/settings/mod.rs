@@ -31,9 +31,22 @@ pub struct Settings {
     pub device: DevicePreference,
     /// A model folder to use instead of the built-in model.
     pub model: Option<PathBuf>,
+    pub ask: Ask,
     /// What git's config says starts a comment.
     pub comment: String,
     pub writes_utf8: bool,
+}
+
+/// The user's own larger model.
+#[derive(Clone, Debug)]
+pub struct Ask {
+    /// A shell command that reads a prompt and prints subjects.
+    pub command: Option<String>,
+    /// Whether the hook runs it too.
+    pub in_hook: bool,
+    pub timeout: Duration,
+    /// The human language that it is asked to write.
+    pub language: Option<String>,
 }
 
 pub const LEAST_LENGTH: usize = 20;
@@ -57,6 +70,12 @@ impl Config {
             timeout: Duration::from_millis(self.number("timeout", 1)? as u64),
             device: self.choice("device")?,
             model: model.map(PathBuf::from).map(under_home),
+            ask: Ask {
+                command: self.entry("command").values.pop().filter(|command| !command.trim().is_empty()),
+                in_hook: self.switch("ask")?,
+                timeout: Duration::from_millis(self.number("askTimeout", 1)? as u64),
+                language: self.parsed("language", "a language's name, such as German", language)?,
+            },
             comment: self.of_git("core.commentchar").unwrap_or("#").to_owned(),
             writes_utf8: encoding.is_none_or(|name| name.replace('-', "").eq_ignore_ascii_case("utf8")),
         })
@@ -105,6 +124,13 @@ pub fn switch(value: &str) -> Option<bool> {
         "" | "0" | "false" | "no" | "off" => Some(false),
         _ => None,
     }
+}
+
+/// `None` unless the text is empty or short enough for a name. A tracked file sets it, and it goes into a prompt.
+fn language(text: &str) -> Option<Option<String>> {
+    let is_name =
+        text.chars().count() <= 24 && text.chars().all(|c| c.is_alphabetic() || " -_()".contains(c));
+    is_name.then(|| Some(text.trim().to_owned()).filter(|name| !name.is_empty()))
 }
 
 fn under_home(path: PathBuf) -> PathBuf {
