@@ -12,6 +12,8 @@ use crate::change::text::lossy;
 #[derive(Clone, Debug, Default)]
 pub struct Written {
     pub subject: String,
+    /// The subject's own bytes, which may not be UTF-8.
+    line: Vec<u8>,
     /// From the end of line one, with its line break.
     rest: Vec<u8>,
 }
@@ -20,7 +22,7 @@ impl Written {
     pub fn new(message: &[u8]) -> Self {
         let line = message.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        Self { subject: lossy(line), rest: message[line.len()..].to_vec() }
+        Self { subject: lossy(line), line: line.to_vec(), rest: message[line.len()..].to_vec() }
     }
 
     /// The lines below the subject.
@@ -29,7 +31,8 @@ impl Written {
     }
 
     pub fn with_subject(&self, subject: &str) -> Vec<u8> {
-        [subject.as_bytes(), if self.rest.is_empty() { b"\n" } else { &self.rest }].concat()
+        let line = if subject == self.subject { &self.line } else { subject.as_bytes() };
+        [line, if self.rest.is_empty() { b"\n" } else { &self.rest }].concat()
     }
 }
 

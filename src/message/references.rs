@@ -37,6 +37,11 @@ impl References {
         Self { start, after_prefix, inner, end }
     }
 
+    /// For a style in which nothing may come before the prefix.
+    pub fn move_start_to_end(&mut self) {
+        self.inner.splice(..0, ids(&std::mem::take(&mut self.start)));
+    }
+
     /// `subject` with those that it lacks, each in its place. It still starts with the `typed` words.
     pub fn added_to(&self, subject: &str, typed: &str) -> String {
         let present = ids(subject);

@@ -136,3 +136,23 @@ fn arguments_that_cannot_be_described_are_refused() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_message_in_another_encoding_keeps_its_letters() {
+    let sandbox = hooked();
+    sandbox.ok(
+        r"git config i18n.commitEncoding KOI8-R && printf '\344\301\n\n\356\305\324\n' | git commit -qF -",
+    );
+    let message = "git log -1 --encoding=UTF-8 --format=format:%B";
+    sandbox.ok("git checkout -qb side HEAD^ && git cherry-pick -n main");
+    Terminal::open(&sandbox, "gitmsg suggest").types(ENTER).ends(0);
+    assert_eq!(sandbox.ok(message), "Да\n\nНет\n");
+    Terminal::open(&sandbox, "gitmsg suggest --amend").types(ENTER).ends(0);
+    assert!(sandbox.ok(message).ends_with("\n\nНет\n"));
+}
+
+#[test]
+fn an_old_ticket_never_comes_before_a_conventional_type() {
+    let draft = hooked().ok("git commit -qm 'PAY-12: wip' && gitmsg suggest --amend --style conventional");
+    assert!(draft.starts_with(char::is_lowercase) && draft.ends_with(" (PAY-12)\n"), "{draft}");
+}

@@ -148,7 +148,8 @@ impl Commit {
 
         let arguments = |edits: bool, left_out: &[&str]| {
             let mut words: Vec<OsString> = Vec::new();
-            if !settings.writes_utf8 {
+            // A message that git prepared is in the configured encoding already.
+            if !settings.writes_utf8 && str::from_utf8(message).is_ok() {
                 words.extend(["-c", "i18n.commitEncoding=UTF-8"].map(Into::into));
             }
             // Neither mode takes a line of the message, such as `#12 is related`, for a comment.

@@ -10,6 +10,7 @@ use crate::cli::settings::Ask;
 use crate::draft::{Draft, DraftContext, DraftOptions, Drafter};
 use crate::git::{Commit, Repo, Written};
 use crate::message::references::References;
+use crate::message::style::Form;
 use crate::model::Model;
 
 /// The fewest characters that old tickets leave to a draft.
@@ -119,6 +120,9 @@ impl Subjects {
     pub fn replacing(mut self, subject: &str) -> Self {
         self.references = References::of(subject);
         let style = &mut self.context.style;
+        if style.form == Form::Conventional {
+            self.references.move_start_to_end();
+        }
         let sample = style.finish("x");
         let width = self.references.added_to(&sample, "").chars().count() - sample.chars().count();
         style.room = style.room.saturating_sub(width).max(LEAST_ROOM.min(style.room));
