@@ -25,7 +25,11 @@ pub struct Run {
 impl Run {
     /// A run of which only the time is known.
     pub fn of(took: std::time::Duration) -> Self {
-        Self { milliseconds: 1000.0 * took.as_secs_f64(), ..Self::default() }
+        Self {
+            milliseconds: 1000.0 * took.as_secs_f64(),
+            said: "memory not measured".into(),
+            ..Self::default()
+        }
     }
 }
 
