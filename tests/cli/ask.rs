@@ -47,7 +47,9 @@ fn its_subjects_come_first_and_only_when_asked_for() {
 
     sandbox.ok("git commit -q --amend -m 'Add a mean' && git branch base HEAD^");
     assert_eq!(sandbox.ok("gitmsg pr base --ask"), format!("{ANSWER}\n"));
-    assert!(sandbox.ok("cat ~/prompt").contains("pull request"));
+    let prompt = sandbox.ok("cat ~/prompt");
+    assert!(prompt.contains("Add a mean") && prompt == sandbox.ok("gitmsg pr base --prompt"), "{prompt}");
+    assert!(sandbox.ok("gitmsg pr base --ask --prefix 'Give '").starts_with("Give"));
     assert!(sandbox.ok("gitmsg reword base --ask").contains(ANSWER));
 }
 

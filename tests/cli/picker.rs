@@ -111,3 +111,13 @@ fn the_files_are_named_and_no_line_is_wider_than_the_terminal() {
     assert!(screen.lines().all(|line| console::measure_text_width(line) < 28), "{screen}");
     terminal.types("q").ends(130);
 }
+
+#[test]
+fn a_draft_that_tells_the_whole_change_is_marked() {
+    let sandbox = hooked();
+    sandbox.ok("git reset -q --hard && git mv ledger.py book.py");
+    let mut terminal = Terminal::start(&sandbox, "gitmsg suggest");
+    assert!(terminal.sees("(exact)").ends_with("> Rename ledger.py to book.py  "));
+    terminal.types(ENTER).ends(0);
+    assert_eq!(sandbox.message(), "Rename ledger.py to book.py");
+}

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::subjects::{Offer, Origin};
 use super::{Exit, program};
 use crate::change::secret;
-use crate::change::text::{cut, lossy, regex};
+use crate::change::text::{cut, lossy, printable, regex};
 use crate::cli::settings::Ask;
 use crate::draft::{Draft, DraftContext};
 use crate::message::style::Form;
@@ -15,6 +15,7 @@ use crate::model::Model;
 const SUBJECTS: usize = 3;
 /// How many lines of an answer are tried.
 const MOST_LINES: usize = 30;
+const MOST_COMMITS: usize = 30;
 const MOST_PREFIXES: usize = 40;
 
 pub const UNSET: &str =
@@ -25,11 +26,13 @@ pub fn prompt(context: &DraftContext, ask: &Ask) -> String {
     let what = if context.request.is_some() {
         "titles for this pull request"
     } else {
-        "git commit subjects for this change"
+        "commit subjects for this change"
     };
     let language = ask.language.as_deref().unwrap_or("English");
-    let mut lines = vec![
-        context.shareable().trim_end().to_owned(),
+    let mut lines = vec![context.shareable().trim_end().to_owned()];
+    let commits = context.request.iter().flat_map(|request| &request.commits).take(MOST_COMMITS);
+    lines.extend(commits.map(|subject| format!("commit: {}", printable(subject))));
+    lines.extend([
         String::new(),
         format!("Write {SUBJECTS} different {what}, in {language}."),
         format!(
@@ -37,7 +40,7 @@ pub fn prompt(context: &DraftContext, ask: &Ask) -> String {
             context.style.room
         ),
         "Use only names and numbers that appear above. Add no ticket number.".to_owned(),
-    ];
+    ]);
     let prefixes: Vec<&str> =
         context.style.prefixes.iter().take(MOST_PREFIXES).map(|prefix| prefix.trim_end()).collect();
     lines.push(match context.style.form {
@@ -61,7 +64,8 @@ pub fn offers(context: &DraftContext, model: &Model, ask: &Ask) -> Result<Vec<Of
     let answer = program::run(ask.command.as_deref().context(UNSET)?, &prompt(context, ask), ask.timeout)?;
     let lines = subjects_in(&answer);
     ensure!(!lines.is_empty(), "printed no subject");
-    let accepted = lines.iter().filter_map(|line| context.accept(model, line)).take(SUBJECTS);
+    let accepted = lines.iter().filter_map(|line| context.accept(model, line));
+    let accepted = accepted.filter(|subject| subject.starts_with(context.typed.trim_end())).take(SUBJECTS);
     let offers: Vec<Offer> =
         accepted.map(|subject| Offer { draft: Draft::unscored(subject), origin: Origin::Command }).collect();
     ensure!(

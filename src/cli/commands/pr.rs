@@ -27,6 +27,9 @@ pub struct Pr {
     /// Print a Markdown summary of the commits instead
     #[arg(long)]
     body: bool,
+    /// Print only the prompt that gitmsg.command would get, exactly
+    #[arg(long, conflicts_with_all = ["body", "ask"])]
+    prompt: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -52,6 +55,9 @@ impl Pr {
         let is_interactive = !self.body && self.flags.has_person();
         let request = self.flags.request(is_interactive);
         request.steer(&mut proposal.context);
+        if self.prompt {
+            return super::print(&super::ask::prompt(&proposal.context, &settings.ask));
+        }
 
         let wants_titles = !self.body || self.flags.json;
         let is_steered = request.asks || !request.hint.is_empty();

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::ask;
 use crate::cli::settings::Ask;
-use crate::draft::{Draft, DraftContext, DraftOptions, Drafter};
+use crate::draft::{Basis, Draft, DraftContext, DraftOptions, Drafter};
 use crate::git::{Commit, Repo, Written};
 use crate::message::references::References;
 use crate::message::style::Form;
@@ -52,10 +52,12 @@ impl Offer {
 
     /// The word beside it in the picker, if any.
     pub fn mark(&self) -> &'static str {
-        match self.origin {
-            Origin::Present => "as it is",
-            Origin::Command => "asked",
-            Origin::Gitmsg => "",
+        match (self.origin, self.draft.basis) {
+            (Origin::Present, _) => "as it is",
+            (Origin::Command, _) => "asked",
+            (Origin::Gitmsg, Basis::Exact) => "exact",
+            (Origin::Gitmsg, Basis::Unsure) => "unsure",
+            (Origin::Gitmsg, _) => "",
         }
     }
 }
