@@ -179,3 +179,12 @@ fn a_hint_steers_the_drafts_from_a_flag_or_the_picker() {
     terminal.chooses(5).types(&format!("{hint}\r\r")).ends(0);
     assert_eq!(Some(sandbox.message().as_str()), hinted.lines().next());
 }
+
+#[test]
+fn doctor_names_the_program_and_not_its_arguments() {
+    let report = text(&hooked().run("GITMSG_COMMAND='KEY=tulip llm --key garden' gitmsg doctor").stdout);
+    assert!(
+        report.contains("command = llm") && !report.contains("tulip") && !report.contains("garden"),
+        "{report}"
+    );
+}

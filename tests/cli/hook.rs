@@ -122,7 +122,7 @@ fn a_second_run_and_hook_managers_make_one_draft() {
 fn a_failure_is_one_line_and_the_commit_goes_on() {
     for (command, cause) in [
         ("GITMSG_RUNTIME=/missing git", "gitmsg setup"),
-        ("GITMSG_RUNTIME=$HOME/.gitconfig git", "cannot load"),
+        ("GITMSG_RUNTIME=$HOME/.gitconfig git", "damaged"),
         ("GITMSG_RUNTIME=lib.so git", "must be absolute"),
         ("git -c gitmsg.model=/missing", "/missing/manifest.json"),
         ("XDG_CACHE_HOME=$HOME/.gitconfig git", "cannot write"),

@@ -99,7 +99,15 @@ impl Report {
             let entry = config.entry(key.name);
             let source =
                 if entry.source == Source::Default { "default".to_owned() } else { entry.places(key.name) };
-            self.fact("setting", &format!("{} = {} ({source})", key.name, entry.values.join(", ")));
+            let mut value = entry.values.join(", ");
+            // This report gets pasted into bug reports, and a command's arguments may hold an API key.
+            if key.name == "command" {
+                value = value
+                    .split_whitespace()
+                    .find(|word| !word.contains('='))
+                    .map_or(String::new(), |program| format!("{program} ..."));
+            }
+            self.fact("setting", &format!("{} = {value} ({source})", key.name));
         }
         for file in &config.rule_files {
             self.fact("setting", &format!("the team's rules come from {file}"));
