@@ -95,7 +95,7 @@ pub fn masked<'a>(values: impl IntoIterator<Item = &'a PrivateValue> + Clone, li
 pub(super) fn is_harmless(value: &str) -> bool {
     let shape = regex!(concat!(
         r"^(?:[~^<>=v ]*\d{1,4}(?:\.[\dx*]{1,4}){1,3}(?:[-.+]?(?i:alpha|beta|rc|dev|snapshot|final)[.\d]{0,4})?|v\d{1,3}",
-        r"|--?[a-z][a-z-]*|[\w./*@-]*\.(?:[ch]|cpp|cs|css|go|html|java|[jt]sx?|json|kt|lock|md|php|png|py|rb|rs|sh|sql|svg|toml|txt|xml|ya?ml))$"
+        r"|--?[a-z][a-z-]*|[A-Z]+(?:_[A-Z]+)+|(?:ubuntu|macos|windows)-[a-z\d.-]+|[\w./*@-]*\.(?:[ch]|cpp|cs|css|go|html|java|[jt]sx?|json|kt|lock|md|php|png|py|rb|rs|sh|sql|svg|toml|txt|xml|ya?ml))$"
     ));
     let number = regex!(r"^-?(\d[\d_]*)(?:\.\d{1,3})?(?:[a-zA-Z]{1,3}|%)?$").captures(value.as_bytes());
     let number =

@@ -54,9 +54,18 @@ pub fn names(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Whether `name` is in `text` as a whole name, and not as part of a longer one.
 pub fn has_name(text: &str, name: &str) -> bool {
-    let is_whole =
-        |at: usize| !text[..at].ends_with(is_name_char) && !text[at + name.len()..].starts_with(is_name_char);
-    text.match_indices(name).any(|(at, _)| is_whole(at))
+    find_name(text, name).next().is_some()
+}
+
+pub fn count_name(text: &str, name: &str) -> usize {
+    find_name(text, name).count()
+}
+
+fn find_name(text: &str, name: &str) -> impl Iterator<Item = usize> {
+    let is_whole = move |at: usize| {
+        !text[..at].ends_with(is_name_char) && !text[at + name.len()..].starts_with(is_name_char)
+    };
+    text.match_indices(name).map(|(at, _)| at).filter(move |&at| is_whole(at))
 }
 
 /// Whether a word is in a list that spaces divide, whatever its case.

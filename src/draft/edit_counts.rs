@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::change::facts::Shift;
-use crate::change::text::{has_name, names, subwords};
+use crate::change::text::{count_name, has_name, names, subwords};
 use crate::change::{Change, Content, Status};
 
 /// Past this many words on a side of a hunk, a respelling among them is taken on trust.
@@ -95,33 +95,23 @@ impl<'a> EditCounts<'a> {
     /// Whether `new` can have taken the place of `old`. Words that no edit has are only descriptions,
     /// and prove nothing.
     pub fn may_have_replaced(&self, old: &[&str], new: &[&str]) -> bool {
-        let is_name = |word: &&&str| {
-            subwords(word).count() > 1 && !word.contains('-') || word.contains(|c: char| c.is_ascii_digit())
-        };
         let loses = |[before, after]: [&[&str]; 2], phrase: &[&str], other: &[&str]| {
-            let count = |texts: &[&str], word: &str| {
-                texts
-                    .iter()
-                    .filter(|text| has_name(text, word) || text.contains(word) && word.contains('.'))
-                    .count()
+            let falls = |count: &dyn Fn(&str) -> usize| {
+                before.iter().map(|text| count(text)).sum::<usize>()
+                    > after.iter().map(|text| count(text)).sum()
             };
-            let name = phrase
-                .iter()
-                .filter(|word| !other.contains(word))
-                .find(is_name)
-                .map(|name| name.trim_end_matches("()").trim_start_matches('v'));
-            let count_root = |texts: &[&str], root: &String| {
-                texts.iter().flat_map(|text| roots(text)).filter(|found| found == root).count()
-            };
-            let mut known = phrase
-                .iter()
-                .filter(|word| !other.contains(word))
-                .flat_map(|word| roots(word))
-                .filter(|root| self.has_root(root))
-                .peekable();
-            name.is_some_and(|name| count(before, name) > count(after, name))
-                || known.peek().is_none()
-                || known.any(|root| count_root(before, &root) > count_root(after, &root))
+            let own =
+                || phrase.iter().filter(|word| !other.contains(word)).map(|word| word.trim_end_matches("()"));
+            let known: Vec<String> = own().flat_map(roots).filter(|root| self.has_root(root)).collect();
+            let is_kept =
+                |root: &String| other.iter().flat_map(|word| roots(word)).any(|theirs| theirs == *root);
+            let is_shown =
+                |word: &str| self.edits.iter().flatten().flatten().any(|text| has_name(text, word));
+            own().any(|word| falls(&|text| count_name(text, word.trim_start_matches('v'))) || falls(&|text| count_name(text, word)))
+                || known.iter().any(|root| falls(&|text| roots(text).filter(|found| found == root).count()))
+                // "22" replaces "22-ea" without becoming more frequent.
+                || own().any(|word| other.iter().any(|longer| has_name(longer, word)))
+                || (known.iter().all(is_kept) && !own().any(is_shown))
         };
         // A diff may part a replacement into a removal and an addition, so neighbours count as one place.
         let places = (0..self.edits.len()).flat_map(|at| [at..at + 1, at..self.edits.len().min(at + 3)]);

@@ -49,14 +49,22 @@ impl Evidence {
         claims(sentence).all(|claim| {
             let is_open = !finished && matches!(&sentence[claim.end..], "" | "." | ":" | "::" | "#");
             let name = &sentence[claim.clone()];
-            occurs(&self.all, name, is_open)
+            self.has(name, is_open)
                 && !(is_version(name) && self.is_backwards(&sentence[..claim.start], name, is_open))
         })
     }
 
     /// Whether a whole sentence names something that the change lacks.
     pub fn lacks(&self, sentence: &str) -> bool {
-        claims(sentence).any(|claim| !occurs(&self.all, &sentence[claim], false))
+        claims(sentence).any(|claim| !self.has(&sentence[claim], false))
+    }
+
+    /// A product such as GitHub is often in lower case in paths and commands.
+    fn has(&self, name: &str, is_open: bool) -> bool {
+        occurs(&self.all, name, is_open)
+            || (name.starts_with(char::is_uppercase)
+                && name.chars().all(char::is_alphabetic)
+                && occurs(&self.all, &name.to_lowercase(), is_open))
     }
 
     /// "from" cannot go with a version that was only added, nor "to" with one that was only removed.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::edit_counts::{EditCounts, roots};
 use crate::change::facts::{Cosmetic, Direction, Fact, ItemKind, Shift, switched};
 use crate::change::text::{is_one_of, subwords};
-use crate::change::{Change, Content};
+use crate::change::{Change, Content, Status};
 
 const ADDS: &str = "add adds added adding introduce create";
 const REMOVES: &str = "remove removes removed removing delete deleted drop dropped";
@@ -21,16 +21,17 @@ const LINKS: &str =
 const KINDS: &str = "function method class parameter param argument option field flag property constant variable helper type \
     dependency import attribute setting table column";
 const LAYOUT_WORDS: &str = "format reformat formatting whitespace space spaces spacing indent reindent indentation style \
-    newline blank line lines wrap rewrap quotes import imports order lint endings output outputs run rerun prettier align \
+    newline blank wrap rewrap quotes import imports order lint prettier align \
     table comma semicolon semicolons mark";
 const COMMENT_WORDS: &str = "comment comments doc docs document documentation docstring docstrings javadoc typo typos note \
     explain clarify todo link links copyright license licence spelling wording describe description mention example examples \
-    grammar reword correct header annotation suppress silence ignore lint deprecate mark type types warning tag directive";
+    grammar reword correct header annotation suppress silence ignore lint deprecate mark type types warning tag directive pragma pragmas notes jsdoc todos";
 /// Words that suit any change, so that sharing them with an earlier subject is no borrowing.
 const GENERAL_WORDS: &str = "add remove fix update use test tests support missing unused new when with from for the and not \
     into instead docs documentation dependency dependencies version error errors handling check option method function class \
     type types file files code config name names default bump typo comment comments only all more before after than via \
-    release changelog readme workflow link links page message example helper import imports its are without deprecated build";
+    release changelog readme workflow link links page message example helper import imports its are without deprecated build \
+    minimum maximum development directory entry section reference api same";
 
 pub struct Veto<'a> {
     change: &'a Change,
@@ -93,7 +94,7 @@ impl<'a> Veto<'a> {
                 .iter()
                 .flat_map(|file| &file.hunks)
                 .flat_map(|hunk| roots(&hunk.definition))
-                .chain(roots(GENERAL_WORDS)),
+                .chain([GENERAL_WORDS, LAYOUT_WORDS, COMMENT_WORDS].into_iter().flat_map(roots)),
         );
         let foreign =
             related.flat_map(roots).filter(|root| !own.contains(root) && !counts.has_root(root)).collect();
@@ -131,14 +132,18 @@ impl<'a> Veto<'a> {
             let Some(phrase) = sentence.phrase(at + 1) else {
                 return at == 0 && shift == Shift::Added && !self.counts.has_any(shift);
             };
-            self.is_unmoved(phrase, shift)
+            // "Remove listeners when done" tells what the program does, and not what the edit does.
+            let is_behaviour = sentence.find(at + 1, "when once before after if on by while").is_some();
+            (sentence.is_whole || shift == Shift::Added)
+                && !(is_behaviour && shift == Shift::Removed)
+                && self.is_unmoved(phrase, shift)
         })
     }
 
     /// Whether the thing in `phrase` did not come, or go, as `shift` says.
     fn is_unmoved(&self, phrase: &[&str], shift: Shift) -> bool {
         let named = |way: bool| {
-            self.facts.iter().any(|fact| matches!(fact, Fact::Item { shift: theirs, name, .. } if (*theirs == shift) == way && phrase.contains(&name.as_str())))
+            self.facts.iter().any(|fact| matches!(fact, Fact::Item { shift: theirs, name, .. } if (*theirs == shift) == way && (phrase.contains(&name.as_str()) || !way && self.change.is_explained() && self.facts.len() == 1)))
         };
         let has_fact = self.facts.iter().any(|fact| matches!(fact, Fact::Item { shift: theirs, kind: ItemKind::Table | ItemKind::Column | ItemKind::Index, .. } if *theirs == shift));
         if named(true) || has_fact {
@@ -147,13 +152,19 @@ impl<'a> Veto<'a> {
         let is_about_name = |at: usize| phrase[at + 1..].iter().all(|word| is_one_of(word, KINDS));
         let name = (0..phrase.len())
             .find(|&at| subwords(phrase[at]).count() > 1 && !phrase[at].contains('-') && is_about_name(at));
-        let gains: Vec<i32> = phrase
-            .iter()
-            .flat_map(|word| roots(word))
-            .filter_map(|root| self.counts.gain_of_root(&root))
-            .map(|gain| shift.pick(gain, -gain))
-            .collect();
-        (named(false) && !phrase.iter().any(|word| word.starts_with("migrat")))
+        let gains: Vec<i32> =
+            phrase
+                .iter()
+                .flat_map(|word| roots(word))
+                .filter(|root| {
+                    !self.change.files.iter().any(|file| {
+                        file.status == Status::Modified && roots(&file.path).any(|own| own == *root)
+                    })
+                })
+                .filter_map(|root| self.counts.gain_of_root(&root))
+                .map(|gain| shift.pick(gain, -gain))
+                .collect();
+        named(false)
             || name.is_some_and(|at| self.counts.is_only_against(phrase[at], shift))
             || (gains.iter().all(|&gain| gain <= 0) && gains.iter().any(|&gain| gain < 0))
             || !self.counts.has_any(shift)
@@ -249,7 +260,9 @@ impl<'a> Veto<'a> {
                     && !kinds.contains(&Cosmetic::ImportOrder);
                 reorders
                     || is_one_of(sentence.words[0], "replace rename")
-                    || (sentence.is_whole && !says(LAYOUT_WORDS))
+                    || (sentence.is_whole
+                        && !says(LAYOUT_WORDS)
+                        && !kinds.iter().any(|kind| says(own_words(*kind))))
             }
             None => {
                 is_one_of(sentence.words[0], "reformat reindent")
@@ -264,5 +277,15 @@ impl<'a> Veto<'a> {
         let foreign = |word: &&&str| roots(word).any(|root| self.foreign.contains(&root));
         // Where the facts are all there is, nothing can be inferred that they do not name.
         sentence.words[1..].iter().filter(foreign).count() >= if self.change.is_explained() { 1 } else { 2 }
+    }
+}
+
+/// The words that tell of one kind of layout, and would be false of the others.
+fn own_words(kind: Cosmetic) -> &'static str {
+    match kind {
+        Cosmetic::LineEndings { .. } => "endings crlf lf",
+        Cosmetic::NotebookOutputs { .. } => "output outputs run rerun",
+        Cosmetic::Formatting => "line lines",
+        _ => "",
     }
 }

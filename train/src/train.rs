@@ -93,6 +93,8 @@ pub fn run(options: &Options) -> Result<()> {
 
     let (manifest, position) = (&mut run.weights.manifest, run.progress.position);
     (manifest.input_tokens, manifest.without) = (dataset.input_tokens, dataset.without);
+    // Shared weights that were not trained must stay as they are, or adapters would no longer fit them.
+    manifest.has_narrow_weights |= options.types.is_empty();
     manifest.examples_seen += position.examples;
     manifest.training_minutes += (position.seconds / 60.0).floor();
     manifest.repositories.extend(dataset.repositories);

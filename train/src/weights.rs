@@ -44,7 +44,7 @@ impl Weights {
             shape,
             input_tokens: INPUT_POSITIONS,
             input_format: Default::default(),
-            has_narrow_weights: false,
+            has_narrow_weights: true,
             without: Vec::new(),
             examples_seen: 0,
             training_minutes: 0.0,

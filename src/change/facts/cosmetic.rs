@@ -139,10 +139,10 @@ impl<'a> Layout<'a> {
             }
             for (index, token) in tokens.iter().enumerate() {
                 match (token.class, token.text) {
-                    (Class::Comment, text) => layout
-                        .comments
-                        .extend(split(text).filter(|part| part.class != Class::Mark).map(|part| part.text)),
-                    // Text between tags has no strings: its quotes are punctuation.
+                    (Class::Comment, text) => {
+                        let said = text.trim_matches(|c: char| c.is_whitespace() || "/*#".contains(c));
+                        layout.comments.extend(split(said).map(|part| part.text));
+                    }
                     (Class::Text, _) if mixes_quotes && !token.text.contains(['$', '{']) => {
                         layout.code.push(format!("\"{}", token.unquoted()).into());
                     }

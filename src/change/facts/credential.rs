@@ -27,8 +27,16 @@ pub fn is_named(text: &str) -> bool {
 pub fn is_near(file: &File, side: usize, line: usize) -> bool {
     let source = &file.sides[side];
     let is_program = file.syntax.family == Family::Code && !file.syntax.is_settings();
-    let neighbours = &source.lines[line.saturating_sub(2)..source.lines.len().min(line + 2)];
-    let parents = source.parents(line).take(if is_program { 1 } else { 4 });
+    // In a program, a statement that has ended says nothing of the next.
+    let goes_on = |line: &&str| line.trim_end().ends_with(['=', '(', '[', ',', '|', '+', '\\']);
+    let is_continued =
+        source.lines[..line].last().is_some_and(|above| goes_on(above) || source.is_comment(line - 1));
+    let [above, below] = if is_program { [usize::from(is_continued), 0] } else { [2, 1] };
+    let neighbours = &source.lines[line.saturating_sub(above)..source.lines.len().min(line + below + 1)];
+    let parents = source
+        .parents(line)
+        .take(4)
+        .take_while(|parent| !is_program || goes_on(parent) || parent.ends_with("= {"));
     let is_data = !is_program && (file.syntax.family != Family::Prose || file.syntax.is("txt"));
     let is_secret_resource = || {
         let document = source.lines[..line].iter().rev().take(200).take_while(|line| **line != "---");

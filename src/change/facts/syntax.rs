@@ -108,7 +108,9 @@ impl Syntax {
         };
         // Otherwise it is part of an address or a pattern.
         let is_apart = before.is_ascii_whitespace() || b";,){}".contains(&before);
-        if is_apart && self.line_comments.iter().any(|open| rest.starts_with(open)) {
+        let is_directive =
+            ["#!", "#define", "#cmakedefine", "#undef", "#include"].iter().any(|word| rest.starts_with(word));
+        if is_apart && !is_directive && self.line_comments.iter().any(|open| rest.starts_with(open)) {
             return Some(Span { range: until("", "\n"), class: Class::Comment });
         }
         if let Some([open, close]) = self.block_comment.filter(|[open, _]| rest.starts_with(open)) {

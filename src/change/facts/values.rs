@@ -102,6 +102,16 @@ impl<'a> Sorter<'a> {
                 Class::Text if is_key && !token.text.contains("://") && !token.text.contains(' ') => {
                     self.add_name(token.text)
                 }
+                // A sentence that only mentions a credential, such as an error's text, is not one itself.
+                Class::Text
+                    if self.is_guarded
+                        && token.text.split(' ').count() > 2
+                        && credential::is_named(token.text)
+                        && !tokens[..at].iter().any(|other| credential::is_named(other.text)) =>
+                {
+                    self.values.push((self.file, token.unquoted(), Secrecy::Value));
+                    self.prose(token.unquoted());
+                }
                 Class::Text => self.value(token.unquoted()),
                 Class::Number => self.value(token.text),
                 // Without a grammar, a bare word may be a value, as in a here-document or an SQL statement.
@@ -133,7 +143,13 @@ impl<'a> Sorter<'a> {
         let text = cut(text, LINE_BYTES);
         let mut is_given = false;
         for word in text.split_whitespace() {
-            let (name, assigned) = word.split_once(['=', '"']).unwrap_or((word, ""));
+            let (name, assigned) =
+                word.split_once(|c| c == '=' || (c == '"' && self.is_guarded)).unwrap_or((word, ""));
+            // What follows a tag's last attribute is text again.
+            let (assigned, after) = assigned.split_once('>').unwrap_or((assigned, ""));
+            if !after.is_empty() {
+                self.caption(after);
+            }
             let is_wrapped = word.starts_with(['`', '\'', '*', '('])
                 || word.contains([':', '/', '@']) && !word.ends_with(':');
             if self.is_guarded

@@ -13,7 +13,7 @@ use ort::value::{DynValue, Tensor};
 use super::{Device, Workload, open};
 use crate::change::file_type::FileType;
 use crate::model::input::Input;
-use crate::model::manifest::{Architecture, OLDEST_RUNNABLE};
+use crate::model::manifest::{Architecture, Manifest, OLDEST_RUNNABLE};
 use crate::model::vocabulary::{PAD, Token};
 use crate::model::{Model, Precision};
 
@@ -50,7 +50,12 @@ pub struct Opening {
 impl Opening {
     pub fn start(folder: &Path, device: Device, precision: Precision) -> Self {
         let graph = folder.join(precision.graph("decoder"));
-        Self { decoder: std::thread::spawn(move || open(&graph, device, true)), device, precision }
+        let folder = folder.to_owned();
+        Self {
+            decoder: std::thread::spawn(move || open(&graph, &Manifest::read(&folder)?, device, true)),
+            device,
+            precision,
+        }
     }
 
     pub fn finish(self, model: &Model, workload: Workload) -> Result<Engine> {
@@ -65,7 +70,7 @@ impl Opening {
             "a GRU model drafts only on the CPU; leave the device at auto"
         );
         let graph = model.folder.join(self.precision.graph("encoder"));
-        let encoder = open(&graph, device, workload.drafts >= DRAFTS_WORTH_PACKING);
+        let encoder = open(&graph, &model.manifest, device, workload.drafts >= DRAFTS_WORTH_PACKING);
         let decoder = self.decoder.join().ok().context("the decoder failed to load")?;
         Ok(Engine { encoder: encoder?, decoder: decoder?, device })
     }

@@ -15,6 +15,7 @@ use ort::logging::LogLevel;
 use ort::session::Session;
 use ort::session::builder::GraphOptimizationLevel;
 
+use super::manifest::Manifest;
 pub use device::{Device, DevicePreference};
 pub use engine::{Decoder, Engine, MASKED, Opening};
 
@@ -79,7 +80,7 @@ fn environment(device: Device) -> Result<Environment> {
 }
 
 /// Weights that are `packed` ahead multiply faster, with the same result.
-fn open(graph: &Path, device: Device, packed: bool) -> Result<Session> {
+fn open(graph: &Path, manifest: &Manifest, device: Device, packed: bool) -> Result<Session> {
     let environment = environment(device)?;
     let mut builder = Session::builder(&environment)?;
     if device == Device::Cuda {
@@ -111,7 +112,7 @@ fn open(graph: &Path, device: Device, packed: bool) -> Result<Session> {
             // An operator that CUDA lacks would otherwise run on the CPU without a word.
             Device::Cuda => builder.with_disable_cpu_fallback()?,
             // An optimiser pass makes the weights unsigned here, where signed products would saturate.
-            Device::Cpu if lacks_vnni() => builder.with_precise_qmm()?,
+            Device::Cpu if !manifest.has_narrow_weights && lacks_vnni() => builder.with_precise_qmm()?,
             // The graphs are exported with their fusions made.
             Device::Cpu => builder.with_optimization_level(GraphOptimizationLevel::Disable)?,
         };

@@ -65,7 +65,7 @@ pub fn examples(repo: &Repo, labels: &Labels, cap: usize, options: &DraftOptions
     let mut examples: Vec<Example> = labelled.take(cap).collect();
 
     let mut verbs: Vec<String> = Vec::new();
-    let exact = replay::newest(repo).take(examples.len()).filter_map(|commit| {
+    let exact = replay::newest(repo).take(examples.len() / 4).filter_map(|commit| {
         let change = repo.change(&commit, &options.exclude).ok()?;
         let sentence = exact::exact_wording(&change)?.sentences.into_iter().next()?;
         // Most exact subjects are bumps, and one of each kind teaches as much.

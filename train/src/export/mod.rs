@@ -32,7 +32,7 @@ pub fn write_as(kind: Kind, weights: &Weights, words: &[String], folder: &Path) 
         .tensors
         .iter()
         .filter(|(name, _)| !name.starts_with(ADAPTER_PREFIX))
-        .flat_map(|(name, tensor)| quantise(name, tensor, kind))
+        .flat_map(|(name, tensor)| quantise(name, tensor, kind, weights.manifest.has_narrow_weights))
         .collect();
     let mut stored = recorder::Stored::new();
     let mut hashes = Vec::new();
@@ -92,15 +92,15 @@ fn scale_name(matrix: &str) -> String {
     format!("{matrix}.scale")
 }
 
-/// A matrix becomes `[in, out]`, from -127 to 127, with a scale for each output.
-fn quantise(name: &str, tensor: &Tensor, kind: Kind) -> Vec<(String, Tensor)> {
+/// A matrix becomes `[in, out]`, within ±63 if it `is_narrow` and else ±127, with a scale for each output.
+fn quantise(name: &str, tensor: &Tensor, kind: Kind, is_narrow: bool) -> Vec<(String, Tensor)> {
     if tensor.dim() != 2 {
         return vec![(name.into(), tensor.shallow_clone())];
     }
     if name.contains("embed_positions") {
         return vec![(name.into(), tensor.to_kind(Kind::Half))];
     }
-    let scale = tensor.abs().amax(1, false).clamp_min(1e-12) / 127.0;
+    let scale = tensor.abs().amax(1, false).clamp_min(1e-12) / if is_narrow { 63.0 } else { 127.0 };
     let scaled = tensor.tr() / &scale;
     vec![
         (name.into(), if kind == Kind::Int8 { scaled.round() } else { scaled }.to_kind(kind)),
