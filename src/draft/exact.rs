@@ -2,13 +2,16 @@
 
 use super::DraftContext;
 use super::wording::{self, Wording};
-use crate::change::facts::{Cosmetic, Fact, ItemKind};
+use crate::change::facts::{Cosmetic, Fact, ItemKind, Shift};
 use crate::change::file_type::Role;
+use crate::change::text::is_one_of;
 use crate::change::{Change, Content, FileChange, Status};
 use crate::message::style::Intent;
 
 /// A changelog that gains more lines than these tells of more than the facts beside it.
 const CHANGELOG_LINES: usize = 8;
+/// The name of a new definition tells the change up to this many lines.
+const NEW_CODE_LINES: usize = 15;
 
 /// The subject of a change that its facts tell in full.
 pub fn exact(context: &DraftContext) -> Option<String> {
@@ -76,17 +79,36 @@ pub fn exact_wording(change: &Change) -> Option<Wording> {
         // A file with no fact has changed only its imports.
         _ => file.is_explained && (moves_names || !file.facts.is_empty()),
     };
-    (files.iter().all(is_told) && facts.iter().all(|fact| is_enough(fact)))
+    (files.iter().all(is_told) && facts.iter().all(|fact| is_enough(fact, &files)))
         .then(|| Wording::of(&facts, change))?
 }
 
-/// Whether naming the fact says what the change does. The name of new code seldom does.
-fn is_enough(fact: &Fact) -> bool {
-    !matches!(
-        fact,
+/// Whether naming the fact says what the change does. The name of much new code seldom does, nor does a
+/// word or a number that was replaced in a text.
+fn is_enough(fact: &Fact, files: &[&FileChange]) -> bool {
+    match fact {
         Fact::Item { kind: ItemKind::Test | ItemKind::Parameter | ItemKind::Constructor, .. }
-            | Fact::Cosmetic(Cosmetic::Comments)
-    )
+        | Fact::Cosmetic(Cosmetic::Comments) => false,
+        Fact::Item {
+            shift: Shift::Added,
+            kind: ItemKind::Function | ItemKind::Class | ItemKind::Interface | ItemKind::Type | ItemKind::Enum,
+            ..
+        } => {
+            matches!(files, [file] if file.lines <= NEW_CODE_LINES)
+        }
+        Fact::Replaced { old, new, places } => {
+            let is_name = |text: &String| {
+                text.len() > 2
+                    && text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+                    && !is_one_of(text, "true false")
+            };
+            let is_code = files.iter().all(|file| {
+                file.role() != Role::Docs && !file.facts.contains(&Fact::Cosmetic(Cosmetic::Comments))
+            });
+            is_name(old) && is_name(new) && (is_code || *places >= 3)
+        }
+        _ => true,
+    }
 }
 
 /// For a file or two that were only deleted, or renamed with the imports that name them.

@@ -5,8 +5,10 @@ mod constraints;
 mod context;
 mod edit_counts;
 pub mod exact;
+mod features;
 pub mod grounding;
 mod literal;
+mod rank;
 mod rerank;
 mod search;
 pub mod stages;
@@ -23,6 +25,7 @@ use serde::Serialize;
 use crate::draft::stages::timed;
 use crate::model::Model;
 use crate::model::input::Input;
+use crate::model::ranker::{Features, Ranker};
 use crate::model::runtime::{DevicePreference, Engine, Workload};
 use constraints::Constraints;
 pub use context::{DraftContext, DraftOptions};
@@ -38,8 +41,8 @@ const TITLE_PATIENCE: f32 = 2.0;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Draft {
     pub subject: String,
-    /// From 0 to 1: a guess at its overlap with what the author will write. `None` if it was not
-    /// chosen among others.
+    /// From 0 to 1: the chance that it is kept as it stands, or from a model with no ranker a guess at its
+    /// overlap with what the author will write. `None` if the model did not write it.
     pub score: Option<f32>,
     pub basis: Basis,
 }
@@ -91,6 +94,24 @@ impl Drafter {
         self.draft_with(self.search.beams, contexts, count, tick)
     }
 
+    /// All that the search finds, with what a ranker is fitted to.
+    pub fn candidates(&mut self, context: &DraftContext) -> Result<Vec<(String, Features)>> {
+        let outcome = self.outcomes(self.search, std::slice::from_ref(context))?.remove(0);
+        let subjects = outcome.found.iter().map(|one| context.style.finish(&one.text));
+        Ok(subjects.zip(features::of(&outcome, context)).collect())
+    }
+
+    fn outcomes(&mut self, search: Search, contexts: &[DraftContext]) -> Result<Vec<Outcome>> {
+        let model = &self.model;
+        let inputs: Vec<Input> =
+            timed("input", || contexts.iter().map(|context| context.input(model)).collect());
+        let rules = contexts.iter().zip(&inputs).map(|(context, input)| {
+            Constraints::new(context, &input.sketch, &model.vocabulary, &model.words)
+        });
+        let mut decoder = timed("encoder", || self.engine.encode(model, &inputs))?;
+        timed("search", || search.run(&mut decoder, &rules.collect::<Vec<_>>()))
+    }
+
     fn draft_with(
         &mut self,
         beams: usize,
@@ -107,17 +128,10 @@ impl Drafter {
             let outcomes = if count == 1 && contexts.iter().all(|context| certain(context).is_some()) {
                 contexts.iter().map(|_| Outcome::default()).collect()
             } else {
-                let model = &self.model;
-                let inputs: Vec<Input> =
-                    timed("input", || contexts.iter().map(|context| context.input(model)).collect());
-                let rules = contexts.iter().zip(&inputs).map(|(context, input)| {
-                    Constraints::new(context, &input.sketch, &model.vocabulary, &model.words)
-                });
-                let mut decoder = timed("encoder", || self.engine.encode(model, &inputs))?;
-                timed("search", || search.run(&mut decoder, &rules.collect::<Vec<_>>()))?
+                self.outcomes(search, contexts)?
             };
             for (context, outcome) in contexts.iter().zip(outcomes) {
-                drafts.push(finish(context, outcome, count));
+                drafts.push(finish(context, outcome, self.model.manifest.ranker.as_ref(), count));
                 tick();
             }
         }
@@ -136,12 +150,24 @@ fn certain(context: &DraftContext) -> Option<Draft> {
     exact.or_else(|| (!context.has_text()).then(|| draft(exact::modest(context), Basis::Modest)))
 }
 
-fn finish(context: &DraftContext, outcome: Outcome, count: usize) -> Vec<Draft> {
+fn finish(context: &DraftContext, outcome: Outcome, ranker: Option<&Ranker>, count: usize) -> Vec<Draft> {
     let last = match context.typed.trim_end() {
         "" => Draft { subject: exact::modest(context), score: None, basis: Basis::Modest },
         typed => Draft::unscored(typed.to_owned()),
     };
-    let drafts = certain(context).into_iter().chain(rerank::rerank(outcome, context, count)).chain([last]);
+    // Rankers are fitted to commits' subjects, under the rules.
+    let mut written = match ranker.filter(|_| context.has_rules && context.request.is_none()) {
+        Some(ranker) => rank::rank(&outcome, context, ranker, count),
+        None => rerank::rerank(outcome, context, count),
+    };
+    let is_unsure = written.first().is_some_and(|draft| draft.basis == Basis::Unsure)
+        && context.remarks().all(str::is_empty);
+    let first = certain(context).or_else(|| is_unsure.then(|| last.clone()));
+    // Beside the whole truth, a guess that is likely to be false is no choice.
+    written.retain(|draft| {
+        draft.basis != Basis::Unsure || first.as_ref().is_none_or(|first| first.basis != Basis::Exact)
+    });
+    let drafts = first.into_iter().chain(written).chain([last]);
     let mut finished: Vec<Draft> = Vec::new();
     for Draft { subject, score, basis } in drafts {
         // What the user typed stays as it is, whatever the repository's habit.

@@ -2,17 +2,20 @@
 //! for what the author will write. The first draft agrees most with them and with the model's leanings,
 //! and each further one covers most of what those before it miss.
 
-use super::search::{Candidate, Outcome, softmax};
+use super::search::{Candidate, Outcome};
 use super::weights::Weights;
 use super::{Basis, Draft, DraftContext};
 use crate::change::text::{rouge_l, words};
+use crate::model::ranker::softmax;
 
 /// Two subjects that overlap this much are one choice.
 const ALIKE: f32 = 0.85;
 /// Flattens the scores: the model is surer of its favourite than it should be.
 const TEMPERATURE: f32 = 4.0;
-/// A branch's name speaks of all its commits, so it counts for this much of a hint.
-const BRANCH_WEIGHT: f32 = 0.1;
+/// Scores span about one, so a hint outweighs the rest.
+const HINT_WEIGHT: f32 = 2.0;
+/// A branch's name speaks of all its commits, so it only tips the balance.
+const BRANCH_WEIGHT: f32 = 0.15;
 const USUAL_WORDS: f32 = 7.0;
 
 pub fn rerank(
@@ -35,14 +38,12 @@ pub fn rerank(
             .map(|guess| guess_weights[guess] * (overlaps[at][guess] - covered[guess]).max(0.0))
             .sum()
     };
-    let [hint, branch] = [&context.hint, &context.branch].map(|text| words(text));
     let mut covered = vec![0.0_f32; guesses.len()];
     let score = |(at, one): (usize, &Candidate)| {
         let length = guesses[at].len() as f32;
         let leaning = token_mass.toward_all(&guesses[at]) / (length + USUAL_WORDS);
         gain(at, &covered)
-            + rouge_l(&guesses[at], &hint)
-            + BRANCH_WEIGHT * rouge_l(&guesses[at], &branch)
+            + steering(&guesses[at], context)
             + weights.leaning * leaning
             + weights.word * length
             - weights.nat * (found[0].score - one.score)
@@ -67,8 +68,14 @@ pub fn rerank(
     picked.into_iter().map(draft).collect()
 }
 
+/// What a subject's words earn for following the user's hint and the branch's name.
+pub fn steering(subject: &[String], context: &DraftContext) -> f32 {
+    HINT_WEIGHT * rouge_l(subject, &words(&context.hint))
+        + BRANCH_WEIGHT * rouge_l(subject, &words(&context.branch))
+}
+
 /// What is left of a subject without its word order, case, endings and small words.
-fn gist(subject: &str) -> Vec<String> {
+pub fn gist(subject: &str) -> Vec<String> {
     const SMALL: [&str; 8] = ["a", "an", "the", "for", "and", "with", "in", "of"];
     let root = |word: &String| {
         let root = ["ing", "ed", "es", "e", "s"].iter().find_map(|ending| word.strip_suffix(ending));
@@ -94,7 +101,8 @@ mod tests {
             "close the ledgers on exit",
             "Flush the journal",
         ];
-        let found = texts.map(|text| Candidate { text: text.into(), score: -2.0 });
+        let found =
+            texts.map(|text| Candidate { text: text.into(), score: -2.0, likelihood: Default::default() });
         assert_eq!(
             rerank(
                 Outcome { found: found.into(), ..Outcome::default() },

@@ -6,6 +6,7 @@ use super::constraints::Constraints;
 use super::token_mass::TokenMass;
 use crate::change::text::lossy;
 use crate::model::manifest::OUTPUT_POSITIONS;
+use crate::model::ranker::softmax;
 use crate::model::runtime::Decoder;
 use crate::model::vocabulary::{DECODER_START, END, PAD, Token};
 
@@ -42,6 +43,21 @@ pub struct Candidate {
     pub text: String,
     /// Its log-probability and the reward for its length.
     pub score: f32,
+    pub likelihood: Likelihood,
+}
+
+/// The log-probabilities of the tokens that the model was free to choose.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Likelihood {
+    pub total: f32,
+    pub least: f32,
+    pub tokens: usize,
+}
+
+impl Likelihood {
+    fn and(self, token: f32) -> Self {
+        Self { total: self.total + token, least: self.least.min(token), tokens: self.tokens + 1 }
+    }
 }
 
 /// What the search for one input yields.
@@ -56,6 +72,7 @@ struct Beam {
     tokens: Vec<Token>,
     text: Vec<u8>,
     score: f32,
+    likelihood: Likelihood,
     parent: usize,
 }
 
@@ -73,7 +90,11 @@ impl Frontier<'_> {
         let is_new =
             |text: &String| self.outcome.found.iter().all(|one| !one.text.eq_ignore_ascii_case(text));
         let ready = self.rules.ready_made().filter(is_new);
-        self.outcome.found.extend(ready.map(|text| Candidate { text, score: best - READY_MADE }));
+        self.outcome.found.extend(ready.map(|text| Candidate {
+            text,
+            score: best - READY_MADE,
+            likelihood: Likelihood::default().and(-READY_MADE),
+        }));
         self.outcome
     }
 }
@@ -122,7 +143,11 @@ impl Search {
             let after = |token: Token| beam.score + next[token as usize] + self.reward;
             let tokens = rules.required(&beam.tokens).unwrap_or_else(|| {
                 let text = (next[END as usize] > LEAST_ENDING).then(|| rules.finished(&beam.text));
-                found.extend(text.flatten().map(|text| Candidate { text, score: after(END) }));
+                found.extend(text.flatten().map(|text| Candidate {
+                    text,
+                    score: after(END),
+                    likelihood: beam.likelihood.and(next[END as usize]),
+                }));
                 likeliest(next)
             });
             for &token in &tokens {
@@ -147,8 +172,15 @@ impl Search {
             let Some(text) = rules.extend(&beams[parent].text, token) else { continue };
             // A name can be spelt out or written as its placeholder.
             if next.iter().all(|beam| beam.text != text) {
+                let Beam { tokens, likelihood, .. } = &beams[parent];
+                let is_free = rules.required(tokens).is_none();
                 next.push(Beam {
-                    tokens: [&beams[parent].tokens[..], &[token]].concat(),
+                    likelihood: if is_free {
+                        likelihood.and(score - beams[parent].score - self.reward)
+                    } else {
+                        *likelihood
+                    },
+                    tokens: [&tokens[..], &[token]].concat(),
                     text,
                     score,
                     parent,
@@ -167,14 +199,6 @@ impl Search {
 
 fn best(found: &[Candidate]) -> f32 {
     found.iter().map(|one| one.score).fold(f32::MIN, f32::max)
-}
-
-/// Probabilities that sum to one, from their logarithms.
-pub fn softmax(logarithms: impl Iterator<Item = f32> + Clone) -> Vec<f32> {
-    let most = logarithms.clone().fold(f32::NEG_INFINITY, f32::max);
-    let raised = logarithms.map(|logarithm| (logarithm - most).exp());
-    let total: f32 = raised.clone().sum();
-    raised.map(|value| value / total).collect()
 }
 
 fn likeliest(log_probabilities: &[f32]) -> Vec<Token> {

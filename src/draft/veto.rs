@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::edit_counts::{EditCounts, roots};
 use crate::change::facts::{Cosmetic, Direction, Fact, ItemKind, Shift, switched};
-use crate::change::text::{is_one_of, subwords};
+use crate::change::text::{has_name, is_one_of, subwords};
 use crate::change::{Change, Content, Status};
 
 const ADDS: &str = "add adds added adding introduce create";
@@ -164,7 +164,16 @@ impl<'a> Veto<'a> {
                 .filter_map(|root| self.counts.gain_of_root(&root))
                 .map(|gain| shift.pick(gain, -gain))
                 .collect();
+        let defined = match phrase {
+            [kind, name] | [name, kind] if is_one_of(kind, "function method class") => Some(name),
+            _ => None,
+        };
         named(false)
+            || defined.is_some_and(|name| {
+                self.counts.gain_of_root(&roots(name).collect::<String>()) == Some(0)
+                    || self.change.texts().any(|text| has_name(text, name))
+                        && self.counts.is_only_against(name, shift)
+            })
             || name.is_some_and(|at| self.counts.is_only_against(phrase[at], shift))
             || (gains.iter().all(|&gain| gain <= 0) && gains.iter().any(|&gain| gain < 0))
             || !self.counts.has_any(shift)
@@ -232,8 +241,14 @@ impl<'a> Veto<'a> {
         let denies_rename = sentence.is_whole
             && is_one_of(verb, "rename renamed replace replaced")
             && !(self.counts.has_any(Shift::Added) && self.counts.has_any(Shift::Removed));
+        let is_fact = |before: &[&str], after: &[&str]| {
+            let has = |phrase: &[&str], text: &str| phrase.iter().any(|word| has_name(word, text));
+            self.facts.iter().any(|fact| matches!(fact, Fact::Renamed { old, new } | Fact::Replaced { old, new, .. } if has(before, old) && has(after, new)))
+        };
         denies_rename
-            || claim.is_some_and(|(old, new)| old == new || !self.counts.may_have_replaced(old, new))
+            || claim.is_some_and(|(old, new)| {
+                old == new || !(is_fact(old, new) || self.counts.may_have_replaced(old, new))
+            })
     }
 
     fn invents_a_typo(&self, sentence: &Sentence) -> bool {
@@ -275,8 +290,13 @@ impl<'a> Veto<'a> {
 
     fn borrows(&self, sentence: &Sentence) -> bool {
         let foreign = |word: &&&str| roots(word).any(|root| self.foreign.contains(&root));
-        // Where the facts are all there is, nothing can be inferred that they do not name.
-        sentence.words[1..].iter().filter(foreign).count() >= if self.change.is_explained() { 1 } else { 2 }
+        // Where a value or a definition is all there is, nothing can be inferred that it does not name.
+        let is_plain = self.change.is_explained()
+            && self
+                .facts
+                .iter()
+                .all(|fact| matches!(fact, Fact::Number { .. } | Fact::Switch { .. } | Fact::Item { .. }));
+        sentence.words[1..].iter().filter(foreign).count() >= if is_plain { 1 } else { 2 }
     }
 }
 

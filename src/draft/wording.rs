@@ -56,6 +56,7 @@ fn single(fact: &Fact, files: &[&FileChange]) -> Option<Wording> {
     Some(match fact {
         Fact::Renamed { old, new } => {
             Wording::new(Refactor, [format!("Rename {old} to {new}"), format!("Rename {old}")])
+                .placed(&place.clone().filter(|place| place != old && place != new))
         }
         Fact::Moved { name, from, to } => {
             let [from, to] = distinct_names([from, to]);
@@ -181,7 +182,14 @@ fn versions(facts: &[&Fact]) -> Option<Wording> {
     let verb = direction.map_or("Change", |way| way.pick("Bump", "Downgrade"));
     if has_own {
         // The parts of a workspace move with it.
-        let verb = if *direction == Some(Direction::Down) { "Lower" } else { verb };
+        // A snapshot is above the milestones that are cut from it, but nobody calls those a step down.
+        let verb = if *direction == Some(Direction::Up) {
+            verb
+        } else if old.contains("SNAPSHOT") {
+            "Set"
+        } else {
+            direction.map_or("Set", |_| "Lower")
+        };
         return is_one_version.then(|| Wording::new(Intent::Release, [format!("{verb} version to {new}")]));
     }
     let some = listed(&names[..names.len().min(MOST_NAMED)]);

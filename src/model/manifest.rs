@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::model::input::{InputFormat, Part};
+use crate::model::ranker::Ranker;
 use crate::model::storage;
 
 /// Covers the folder's layout, the graphs' inputs and outputs, and the encoder's input text.
@@ -38,6 +39,9 @@ pub struct Manifest {
     pub examples_seen: usize,
     pub training_minutes: f64,
     pub repositories: Vec<String>,
+    /// Fitted to reviews of these very weights. Without one, drafts are chosen by their agreement.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ranker: Option<Ranker>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

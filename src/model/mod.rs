@@ -4,6 +4,7 @@ pub mod adapters;
 pub mod input;
 pub mod lexicon;
 pub mod manifest;
+pub mod ranker;
 pub mod runtime;
 pub mod sketch;
 pub mod storage;

@@ -10,6 +10,7 @@ pub mod fit;
 mod hub;
 pub mod network;
 pub mod options;
+mod ranker;
 pub mod scratch;
 pub mod torch;
 pub mod train;

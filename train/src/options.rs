@@ -38,6 +38,9 @@ pub struct Options {
     /// Learn these subjects instead of the authors': lines of repository, commit and subject, with tabs; may be repeated
     #[arg(long, value_name = "FILE", requires = "repositories")]
     pub subjects: Vec<PathBuf>,
+    /// Only fit the ranker of the --from model: lines of repository, commit, K, E, V or F, and subject, with tabs
+    #[arg(long, value_name = "FILE", requires_all = ["repositories", "from"], conflicts_with_all = ["mine_only", "subjects", "inputs"])]
+    pub verdicts: Option<PathBuf>,
     /// The most commits to take from one repository [default: 600, or 3000 when adapting]
     #[arg(long, value_name = "N", value_parser = count)]
     pub cap: Option<usize>,

@@ -16,7 +16,7 @@ use crate::dataset::Dataset;
 use crate::fit::{Budget, INTERRUPTED, Run, Saving, Scope, checkpoint};
 use crate::options::{Arch, Options};
 use crate::weights::{Weights, adapter_name};
-use crate::{base, export};
+use crate::{base, export, ranker};
 
 const DEFAULT_CAP: usize = 600;
 const COMMITS_PER_TITLE: usize = 5;
@@ -32,6 +32,9 @@ pub fn run(options: &Options) -> Result<()> {
     let out = options.out.clone().unwrap_or_else(|| work.join("model"));
     if let Some(model) = from.as_ref().filter(|_| options.steps == Some(0)) {
         return write(&export::read(model)?, &words, &out);
+    }
+    if let Some(path) = &options.verdicts {
+        return ranker::run(from.context("--verdicts needs --from")?, &options.repositories, path);
     }
     if let Some(path) = &options.inputs {
         let model = from.context("--inputs needs a model's vocabulary; name its folder with --from")?;
@@ -95,6 +98,8 @@ pub fn run(options: &Options) -> Result<()> {
     (manifest.input_tokens, manifest.without) = (dataset.input_tokens, dataset.without);
     // Shared weights that were not trained must stay as they are, or adapters would no longer fit them.
     manifest.has_narrow_weights |= options.types.is_empty();
+    // A ranker knows only the weights whose drafts were reviewed.
+    manifest.ranker.take_if(|_| options.types.is_empty());
     manifest.examples_seen += position.examples;
     manifest.training_minutes += (position.seconds / 60.0).floor();
     manifest.repositories.extend(dataset.repositories);

@@ -49,6 +49,7 @@ impl Weights {
             examples_seen: 0,
             training_minutes: 0.0,
             repositories: Vec::new(),
+            ranker: None,
         };
         Self { tensors, pieces, manifest }
     }

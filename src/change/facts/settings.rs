@@ -8,10 +8,9 @@ use super::syntax::Family;
 use crate::change::text::{is_one_of, regex, subwords};
 
 /// Keys that mean little without the key or section above them.
-const VAGUE_KEYS: &str =
-    "enabled enable disabled active value default size count max min limit cpu memory level length interval";
+const VAGUE_KEYS: &str = "enabled enable disabled active value default size count max min limit cpu memory level length interval string integer real";
 /// A number under such a key names something, and is not more or less of it.
-const IDENTIFIERS: &str = "port id uid gid year code color colour mode status seed index magic opcode";
+const IDENTIFIERS: &str = "port id oid uid gid year code color colour mode status seed index magic opcode";
 const QUANTITIES: &str = "max min ttl length len timeout size count limit expiry expires expiration age rounds attempts \
     lifetime duration retries interval delay replicas cost iterations seconds minutes hours days tokens";
 
@@ -32,7 +31,7 @@ fn changed_value(file: &File, pair: [usize; 2]) -> Option<Fact> {
     let mut differing = (0..old.len()).filter(|&at| old.len() == new.len() && old[at] != new[at]);
     let at = differing.next().filter(|_| differing.next().is_none())?;
     let values = [old[at].unquoted(), new[at].unquoted()];
-    let key = key(&file.sides[NEW], pair[NEW], &new, at, file)?;
+    let key = key(&file.sides[NEW], pair[NEW], &new, at, file).or_else(|| duration(&new, at))?;
     if let [Some(was_on), Some(is_on)] = values.map(switch) {
         return (was_on != is_on).then_some(Fact::Switch { key, is_on });
     }
@@ -48,6 +47,16 @@ fn changed_value(file: &File, pair: [usize; 2]) -> Option<Fact> {
     let is_identifier = subwords(&key).last().is_some_and(|word| is_one_of(word, IDENTIFIERS));
     let direction = Direction::between(before, after).filter(|_| old_unit == new_unit && !is_identifier);
     Some(Fact::Number { key, values: (!is_private).then(|| values.map(str::to_owned)), direction })
+}
+
+/// What a number is the length of, where it is passed to a call such as `sleep` or `WithTimeout`.
+fn duration(tokens: &[Token], at: usize) -> Option<String> {
+    let calls =
+        tokens[..at].windows(2).filter(|two| two[1].text == "(").flat_map(|two| subwords(two[0].text));
+    let is_factor = |token: Option<&Token>| token.is_none_or(|token| !"-/".contains(token.text));
+    let word = calls.filter(|word| is_one_of(word, "timeout sleep delay wait interval")).last()?;
+    (tokens[at].class == Class::Number && is_factor(tokens.get(at - 1)) && is_factor(tokens.get(at + 1)))
+        .then(|| word.to_lowercase())
 }
 
 /// Joins each minus that is a sign, and each percent sign, to its number.
@@ -153,7 +162,8 @@ fn key(source: &Source, line: usize, tokens: &[Token], at: usize, file: &File) -
             [.., setter, open]
                 if open.text == "("
                     && tokens.get(at + 1)?.text == ")"
-                    && subwords(setter.text).count() > 1 =>
+                    && subwords(setter.text).count() > 1
+                    && !subwords(setter.text).next().is_some_and(|word| is_one_of(word, "of from")) =>
             {
                 (at - 1, &[][..])
             }
@@ -211,10 +221,13 @@ fn key(source: &Source, line: usize, tokens: &[Token], at: usize, file: &File) -
     };
     let beside = match &tokens[..last] {
         [.., owner, dot] if dot.text == "." && is_label(owner) => Some(owner.unquoted()),
+        [.., owner, colon, brace] if colon.text == ":" && brace.text == "{" => Some(owner.unquoted()),
         earlier => earlier.iter().rfind(|token| token.class == Class::Text).map(|token| token.unquoted()),
     };
-    let named_above =
-        source.lines[..line].last().filter(|above| name == "value" && above.contains("name")).copied();
+    let named_above = source.lines[..line]
+        .last()
+        .filter(|above| name == "value" && above.contains("name") || above.contains("<key>"))
+        .copied();
     let above = || {
         named_above
             .or_else(|| source.parents(line).next())
@@ -227,7 +240,7 @@ fn key(source: &Source, line: usize, tokens: &[Token], at: usize, file: &File) -
                 file.syntax.family != Family::Code || file.syntax.is_settings() || tokens[end].text == ":"
             })
         }) {
-            Some(owner) if is_one_of(name, "value default") => owner.to_owned(),
+            Some(owner) if is_one_of(name, "value default string integer real") => owner.to_owned(),
             Some(owner) => format!("{owner} {name}"),
             None => name.to_owned(),
         },

@@ -1,11 +1,11 @@
 //! Examples whose subjects are not their authors': those of a file of labels, and those that the facts give.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use gitmsg::change::Change;
-use gitmsg::change::text::{lossy, without_bom};
+use gitmsg::change::text::decoded;
 use gitmsg::draft::{DraftContext, DraftOptions, exact};
 use gitmsg::eval::replay;
 use gitmsg::git::{Commit, Repo};
@@ -21,27 +21,43 @@ pub type Labels = BTreeMap<String, BTreeMap<String, String>>;
 /// One commit is taken for its exact subject for each so many labels of a repository.
 const LABELS_PER_EXACT: usize = 25;
 
+/// A line of a file of labels or of verdicts.
+pub struct Row {
+    /// Counted from one.
+    pub line: usize,
+    pub repository: String,
+    pub commit: String,
+    pub text: String,
+}
+
+pub fn rows(path: &Path) -> Result<Vec<Row>> {
+    let text = decoded(&storage::read(path)?);
+    let row = |(line, text): (usize, &str)| match text.splitn(3, '\t').map(str::trim).collect::<Vec<_>>()[..]
+    {
+        [repository, commit, text]
+            if commit.bytes().all(|byte| byte.is_ascii_hexdigit()) && !text.is_empty() =>
+        {
+            Ok(Row {
+                line,
+                repository: repository.to_lowercase(),
+                commit: commit.to_owned(),
+                text: text.to_owned(),
+            })
+        }
+        _ => bail!(
+            "line {line} of {} is not a repository, a commit id and a subject, with tabs between",
+            path.display()
+        ),
+    };
+    (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()).map(row).collect()
+}
+
 /// A later file's subject replaces an earlier one's.
 pub fn read(paths: &[PathBuf]) -> Result<Labels> {
     let mut labels = Labels::new();
     for path in paths {
-        let text = lossy(&storage::read(path)?);
-        for (at, line) in without_bom(&text).lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-            match line.splitn(3, '\t').map(str::trim).collect::<Vec<_>>()[..] {
-                [repository, commit, subject]
-                    if commit.bytes().all(|byte| byte.is_ascii_hexdigit()) && !subject.is_empty() =>
-                {
-                    labels
-                        .entry(repository.to_lowercase())
-                        .or_default()
-                        .insert(commit.to_owned(), subject.to_owned());
-                }
-                _ => bail!(
-                    "line {} of {} is not a repository, a commit id and a subject, with tabs between",
-                    at + 1,
-                    path.display()
-                ),
-            }
+        for row in rows(path)? {
+            labels.entry(row.repository).or_default().insert(row.commit, row.text);
         }
     }
     Ok(labels)
