@@ -231,7 +231,7 @@ pub(crate) fn edited(path: &str, removed: &str, added: &str) -> Change {
     let lines = |text: &str| text.lines().map(str::to_owned).collect();
     let hunks = vec![Hunk { removed: lines(removed), added: lines(added), ..Hunk::default() }];
     let file = FileChange {
-        content: Content::Text,
+        content: if Role::of(path) == Role::Generated { Content::Generated } else { Content::Text },
         lines: 2,
         hunks,
         ..FileChange::unread(path.into(), Status::Modified)

@@ -98,7 +98,7 @@ fn is_version(name: &str) -> bool {
 fn claims(sentence: &str) -> impl Iterator<Item = Range<usize>> {
     let word = regex!(concat!(
         r"\w*\d(?:\.\d\w*)+|[\w-]+\.(?:[ch]|cc|cpp|cs|css|go|html|ini|java|[cm]?[jt]sx?|json|kts?",
-        r"|lock|md|mod|php|py|rb|rs|rst|sh|toml|txt|xml|ya?ml)\b|[A-Za-z_]\w+(?:(?:\.|::|#)[A-Za-z_]\w+)+|\B\.[a-z]\w+|\w+"
+        r"|lock|md|mod|php|py|rb|rs|rst|sh|toml|txt|xml|ya?ml)\b|[A-Za-z_]\w+(?:(?:\.|::|#)[A-Za-z_]\w+)+(?:\.\d\w*)*|\B\.[a-z]\w+(?:\.\d\w*)*|\w+"
     ));
     word.find_iter(sentence.as_bytes()).map(|found| found.range()).filter(move |range| {
         let name = sentence[range.clone()].as_bytes();
@@ -138,7 +138,6 @@ fn occurs(text: &str, name: &str, is_open: bool) -> bool {
 mod tests {
     use super::*;
     use crate::change::edited;
-    use crate::change::facts::Fact;
     use crate::change::text::arbitrary;
 
     fn evidence() -> Evidence {

@@ -309,3 +309,64 @@ fn own_words(kind: Cosmetic) -> &'static str {
         _ => "",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::edited;
+    use crate::change::text::arbitrary;
+
+    fn refuses(change: &Change, sentence: &str) -> bool {
+        Veto::new(change, ["Paint the barn roof"].into_iter(), [].into_iter())
+            .objection(sentence, true)
+            .is_some()
+    }
+
+    #[test]
+    fn a_subject_must_agree_with_the_edits() {
+        let change = edited("pen.py", "pour_corn(hens)\nlog(spill)", "pour_oats(hens)");
+        for sentence in
+            ["Use pour_oats instead of pour_corn", "Replace corn with oats", "Remove spill log", "Feed oats"]
+        {
+            assert!(!refuses(&change, sentence), "{sentence}");
+        }
+        for sentence in [
+            "Use pour_corn instead of pour_oats",
+            "Rename pour_oats to pour_corn",
+            "Switch from oats to corn",
+            "Add spill log",
+            "Remove pour_oats",
+            "Add hens function",
+            "Fix typo",
+            "Repair the barn roof",
+        ] {
+            assert!(refuses(&change, sentence), "{sentence}");
+        }
+        assert!(!refuses(&edited("a.md", "the hnes", "the hens"), "Fix typo"));
+    }
+
+    #[test]
+    fn a_subject_must_agree_with_the_facts() {
+        let lowered = Fact::Number { key: "timeout".into(), values: None, direction: Some(Direction::Down) };
+        let denied = Fact::Switch { key: "disable_cache".into(), is_on: true };
+        for (fact, right, wrong) in [
+            (lowered, "Reduce the timeout", "Bump the timeout"),
+            (denied, "Turn the cache off", "Enable caching"),
+            (Fact::Cosmetic(Cosmetic::Indentation), "Fix indentation", "Fix the timeout"),
+        ] {
+            let mut change = edited("a.py", "a", "b");
+            change.files[0].facts.push(fact);
+            assert!(!refuses(&change, right) && refuses(&change, wrong), "{right}");
+        }
+    }
+
+    #[test]
+    fn no_sentence_is_refused_before_its_first_word_has_ended() {
+        for seed in 0..500 {
+            let change = edited("a.py", &arbitrary(seed), &arbitrary(seed + 1));
+            let veto = Veto::new(&change, [].into_iter(), [].into_iter());
+            veto.objection(&format!("Replace {} with {}", arbitrary(seed + 2), arbitrary(seed + 3)), true);
+            assert_eq!(veto.objection(&arbitrary(seed + 2).replace(' ', ""), false), None);
+        }
+    }
+}

@@ -71,7 +71,7 @@ fn single(fact: &Fact, files: &[&FileChange]) -> Option<Wording> {
                 (1..=2).contains(&callers.len()).then(|| format!("{verb} {name} {link} {}", listed(callers)));
             Wording {
                 intent: Refactor,
-                sentences: full.into_iter().chain([format!("{verb} {name} helper")]).collect(),
+                sentences: full.into_iter().chain([format!("{verb} {name}")]).collect(),
             }
         }
         Fact::Visibility { name, new, .. } if new == "exported" => {

@@ -3,7 +3,7 @@
 use super::file::File;
 use super::syntax::Family;
 use crate::change::secret::names_secret;
-use crate::change::text::{cut, is_one_of, subwords};
+use crate::change::text::{cut, is_one_of, regex, subwords};
 
 /// Beside the names that `secret` masks by.
 pub const SIGNS: &str = "password passwords passwd pass pw pwd passphrase passcode secret secrets token credential credentials \
@@ -16,7 +16,8 @@ pub fn is_named(text: &str) -> bool {
     // The names of variables, such as PGPASSWORD, are often not divided.
     let lower = text.to_ascii_lowercase();
     subwords(text).any(|word| is_one_of(word, SIGNS))
-        || ["password", "passwd", "secret"].iter().any(|sign| lower.contains(sign))
+        || ["password", "passwd", "secret", "log in ", "sign in "].iter().any(|sign| lower.contains(sign))
+        || (lower.contains("code") && regex!(r"(?:door|access|unlock|lock|entry|gate|alarm|security|recovery|backup|verification|admin)[_. -]?code").is_match(lower.as_bytes()))
         || (lower.contains("key") && names_secret(text))
         || lower
             .split_once("://")

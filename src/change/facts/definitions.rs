@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::fact::{Fact, ItemKind, Shift};
 use super::file::{File, NEW, OLD};
 use super::outline::Definition;
-use super::source::{Class, Source};
+use super::source::{Class, Source, Token};
 use crate::change::file_type::Role;
 use crate::change::text::{has_name, names, regex};
 
@@ -28,6 +28,8 @@ struct Lone<'a> {
     /// With the comments and attributes above it.
     lines: Range<usize>,
     body: Bag<'a>,
+    /// Whether the diff shows only a new heading over lines that stay.
+    is_only_heading: bool,
 }
 
 /// Tokens, each with its count.
@@ -36,8 +38,12 @@ struct Bag<'a>(FxHashMap<&'a str, usize>);
 
 impl<'a> Bag<'a> {
     fn of(source: &Source<'a>, lines: impl Iterator<Item = usize>) -> Self {
+        Self::of_tokens(lines.take(400).flat_map(|line| source.code(line)))
+    }
+
+    fn of_tokens(tokens: impl Iterator<Item = Token<'a>>) -> Self {
         let mut bag = Self::default();
-        for token in lines.take(400).flat_map(|line| source.code(line)) {
+        for token in tokens {
             if token.class != Class::Mark || !"(){};,".contains(token.text) {
                 *bag.0.entry(token.text).or_default() += 1;
             }
@@ -91,13 +97,16 @@ pub fn find(files: &mut [File]) {
             if lone.iter().take(10 * MOST_COMPARED).any(holds) && one.definition.kind != ItemKind::Test {
                 continue;
             }
-            let fact =
-                may_compare.then(|| helper(files, side, one)).flatten().unwrap_or_else(|| Fact::Item {
-                    shift: Shift::OF_SIDE[side],
-                    kind: one.definition.kind,
-                    name: one.definition.name.to_owned(),
-                    owner: one.owner.map(str::to_owned),
-                });
+            let helper = may_compare.then(|| helper(files, side, one)).flatten();
+            if helper.is_none() && one.is_only_heading {
+                continue;
+            }
+            let fact = helper.unwrap_or_else(|| Fact::Item {
+                shift: Shift::OF_SIDE[side],
+                kind: one.definition.kind,
+                name: one.definition.name.to_owned(),
+                owner: one.owner.map(str::to_owned),
+            });
             files[one.file].note(fact);
             files[one.file].close(side, one.lines.clone());
         }
@@ -120,14 +129,13 @@ fn lone<'a>(files: &[File<'a>], side: usize) -> Vec<Lone<'a>> {
                     .any(|one| one.name == definition.name && file.is_changed(1 - side, one.name_line)),
                 false => file.changed(1 - side).any(|line| has_name(other.lines[line], definition.name)),
             };
-            // A new heading over an old body is a rename or a split, and no new definition.
             let has_words = |line: &usize| {
                 source.lines.get(*line).is_some_and(|line| line.contains(char::is_alphanumeric))
             };
             let body: Vec<usize> = definition.lines.clone().filter(has_words).collect();
             let is_rewritten =
                 2 * body.iter().filter(|&&line| file.is_changed(side, line)).count() > body.len();
-            if is_kept || !is_rewritten {
+            if is_kept {
                 continue;
             }
             let is_heading = |line: &usize| {
@@ -151,7 +159,14 @@ fn lone<'a>(files: &[File<'a>], side: usize) -> Vec<Lone<'a>> {
             let owner = owners.min_by_key(|outer| outer.lines.len()).map(|outer| outer.name);
             let body =
                 Bag::of(source, definition.name_line + usize::from(end > definition.name_line + 1)..end);
-            lone.push(Lone { file: at, owner, lines: start..end, body, definition });
+            lone.push(Lone {
+                file: at,
+                owner,
+                lines: start..end,
+                body,
+                definition,
+                is_only_heading: !is_rewritten,
+            });
         }
     }
     lone
@@ -181,12 +196,20 @@ fn successor(files: &[File], old: &Lone, new: &Lone) -> Option<Fact> {
     }
 }
 
-/// Whether a function that only `side` has holds the code that the other side has in place of its calls.
+/// Whether a function or a constant that only `side` has holds the code that the other side has in place of its calls.
 fn helper(files: &mut [File], side: usize, function: &Lone) -> Option<Fact> {
     let name = function.definition.name;
-    if function.definition.kind != ItemKind::Function || function.body.len() < LEAST_TOKENS - 2 {
-        return None;
-    }
+    let source = &files[function.file].sides[side];
+    let value =
+        source.code(function.definition.name_line).into_iter().skip_while(|token| token.text != "=").skip(1);
+    let value = Bag::of_tokens(value);
+    let (body, share) = match function.definition.kind {
+        ItemKind::Function if function.body.len() >= LEAST_TOKENS - 2 => (&function.body, SAME_CODE),
+        ItemKind::Constant | ItemKind::Field if value.len() > 0 && function.definition.lines.len() == 1 => {
+            (&value, 1.0)
+        }
+        _ => return None,
+    };
     let (mut calls, mut callers) = (Vec::new(), Vec::new());
     for (at, file) in files.iter().enumerate() {
         for hunk in file.hunks {
@@ -197,7 +220,7 @@ fn helper(files: &mut [File], side: usize, function: &Lone) -> Option<Fact> {
             };
             let Some(call) = hunk[side].clone().find(is_call) else { continue };
             let replaced = Bag::of(&file.sides[1 - side], hunk[1 - side].clone());
-            if function.body.share_in(&replaced) >= SAME_CODE {
+            if body.share_in(&replaced) >= share || (function.is_only_heading && at == function.file) {
                 calls.push((at, hunk));
                 callers.extend(file.sides[side].enclosing(call).map(|caller| caller.name.to_owned()));
             }

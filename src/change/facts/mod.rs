@@ -60,6 +60,8 @@ pub struct Versions {
 /// Fills in the facts, the private values and the kinds of Java names of each file.
 pub fn gather(changes: &mut [FileChange], versions: &[Versions]) {
     let paths: Vec<String> = changes.iter().map(|change| change.path.clone()).collect();
+    let old_paths: Vec<String> =
+        changes.iter().map(|change| change.old_path().unwrap_or_default().to_owned()).collect();
     let (mut parsed, mut lines) = (0, 0);
     let mut files = Vec::new();
     for ((change, versions), path) in changes.iter_mut().zip(versions).zip(&paths) {
@@ -82,8 +84,8 @@ pub fn gather(changes: &mut [FileChange], versions: &[Versions]) {
 
     let mut sorter = values::Sorter::default();
     for (at, (file, versions)) in files.iter().zip(versions).enumerate() {
-        sorter.add_name(file.path);
-        sorter.add_name(changes[at].old_path().unwrap_or_default());
+        sorter.read_path(at, file.path);
+        sorter.read_path(at, &old_paths[at]);
         for side in [OLD, NEW] {
             file.sides[side]
                 .outline
@@ -161,6 +163,8 @@ fn find_in(file: &mut File, versions: &Versions) {
 fn is_explained(file: &File, status: &Status) -> bool {
     let has_code_fact =
         file.facts.iter().any(|fact| !matches!(fact, Fact::Cosmetic(_) | Fact::Respelt { .. }));
+    // The diff may keep the extracted lines in place, and move those around them.
+    let is_extraction = file.facts.iter().any(|fact| matches!(fact, Fact::Helper { .. }));
     let mut comments = 0;
     let mut goes_along = |side: usize, line: usize| {
         let source = &file.sides[side];
@@ -173,7 +177,7 @@ fn is_explained(file: &File, status: &Status) -> bool {
         let bare = |text: &'_ str| text.trim().trim_end_matches(',').to_owned();
         let has_twin = || {
             file.open[1 - side].iter().take(50).any(|&other| {
-                file.sides[1 - side].lines[other] != source.lines[line]
+                (is_extraction || file.sides[1 - side].lines[other] != source.lines[line])
                     && bare(file.sides[1 - side].lines[other]) == bare(source.lines[line])
             })
         };

@@ -7,6 +7,7 @@ use super::source::{Class, Token};
 use super::syntax::Family;
 use super::{credential, dependencies, marks};
 use crate::change::private::{PrivateValue, Secrecy, is_harmless, letters_and_digits};
+use crate::change::split_path;
 use crate::change::text::{cut, is_one_of, regex};
 
 /// Keys and attributes whose value is itself a name or a caption.
@@ -28,6 +29,20 @@ pub struct Sorter<'a> {
 impl<'a> Sorter<'a> {
     pub fn add_name(&mut self, text: &str) {
         self.public.extend(letters_and_digits(text));
+    }
+
+    /// A path is public, but for a number that follows talk of a credential in the file's name.
+    pub fn read_path(&mut self, index: usize, path: &'a str) {
+        let (folder, name) = split_path(path);
+        self.add_name(folder);
+        let mut is_guarded = false;
+        for word in name.split(|c: char| !c.is_alphanumeric()) {
+            match is_guarded && word.bytes().filter(u8::is_ascii_digit).count() >= 3 {
+                true => self.values.push((index, word, Secrecy::Secret)),
+                false => self.add_name(word),
+            }
+            is_guarded |= credential::is_named(word);
+        }
     }
 
     pub fn read_line(&mut self, index: usize, file: &File<'a>, side: usize, line: usize) {
@@ -235,6 +250,10 @@ impl<'a> Sorter<'a> {
             .find(word.as_bytes());
         let (name, value) = word.split_at(name.map_or(0, |found| found.end()));
         self.add_name(name);
+        // In `-psecret` a reader sees one word.
+        if name.len() == 2 && name.starts_with('-') && value.len() > 3 {
+            self.value(&word[1..]);
+        }
         self.value(value.trim_start_matches(['=', '[']).trim_end_matches([']', '}', ')']));
     }
 

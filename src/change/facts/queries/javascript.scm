@@ -9,3 +9,5 @@
 (string) @string
 (template_string) @string
 (regex) @string
+(program (lexical_declaration (variable_declarator name: (identifier) @name value: [(number) (string)])) @constant)
+(export_statement (lexical_declaration (variable_declarator name: (identifier) @name value: [(number) (string)])) @constant)

@@ -7,3 +7,5 @@
 (string_literal) @string
 (multiline_string_literal) @string
 (character_literal) @string
+(source_file (property_declaration (variable_declaration (identifier) @name)) @constant)
+(class_body (property_declaration (variable_declaration (identifier) @name)) @field)

@@ -11,3 +11,4 @@
 (encapsed_string) @string
 (heredoc) @string
 (nowdoc) @string
+(const_declaration (const_element . (name) @name)) @constant

@@ -4,3 +4,4 @@
 (import_from_statement) @import
 (comment) @comment
 (string) @string
+(module (expression_statement (assignment left: (identifier) @name)) @constant)
