@@ -79,7 +79,16 @@ fn replay(clone: &Path, options: &Options, table: &mut Table) -> Result<()> {
                 vec!["git", "-c", "core.editor=false", "-c", "core.hooksPath=none", "commit"],
             ),
             ("hook", vec![".git/hooks/prepare-commit-msg", ".git/COMMIT_EDITMSG"]),
-            ("skipped hook", vec![".git/hooks/prepare-commit-msg", ".git/COMMIT_EDITMSG", "message"]),
+            (
+                "skipped hook",
+                vec![
+                    "env",
+                    "GIT_EDITOR=:",
+                    ".git/hooks/prepare-commit-msg",
+                    ".git/COMMIT_EDITMSG",
+                    "message",
+                ],
+            ),
             ("suggest", vec!["gitmsg", "suggest", "--print"]),
             (
                 "suggest --hint",

@@ -84,7 +84,7 @@ pub fn exact_wording(change: &Change) -> Option<Wording> {
 }
 
 /// Whether naming the fact says what the change does. The name of much new code seldom does, nor does a
-/// word or a number that was replaced in a text.
+/// word that was replaced in one file.
 fn is_enough(fact: &Fact, files: &[&FileChange]) -> bool {
     match fact {
         Fact::Item { kind: ItemKind::Test | ItemKind::Parameter | ItemKind::Constructor, .. }
@@ -96,17 +96,15 @@ fn is_enough(fact: &Fact, files: &[&FileChange]) -> bool {
         } => {
             matches!(files, [file] if file.lines <= NEW_CODE_LINES)
         }
-        Fact::Replaced { old, new, places } => {
+        Fact::Replaced { old, new, .. } => {
             let is_name = |text: &String| {
                 text.len() > 2
                     && text.starts_with(|c: char| c.is_alphabetic() || c == '_')
                     && !is_one_of(text, "true false")
             };
-            let is_code = files.iter().all(|file| {
-                file.role() != Role::Docs && !file.facts.contains(&Fact::Cosmetic(Cosmetic::Comments))
-            });
-            is_name(old) && is_name(new) && (is_code || *places >= 3)
+            is_name(old) && is_name(new) && files.len() > 1
         }
+        Fact::Version { direction: None, .. } => false,
         _ => true,
     }
 }

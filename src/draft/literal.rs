@@ -1,6 +1,6 @@
 //! A true subject from paths and statuses alone, for a change with no text to read.
 
-use super::wording::Wording;
+use super::wording::{Wording, telling_name};
 use crate::change::{Change, Content, FileChange, Status, split_path};
 use crate::message::style::Intent;
 
@@ -16,7 +16,9 @@ fn sentences(change: &Change) -> [String; 3] {
         .map(action)
         .filter(|first| files.iter().all(|file| action(file) == *first))
         .unwrap_or(("Update", ""));
-    let name = |file: &FileChange| split_path(&file.path).1.to_owned();
+    let name = |file: &FileChange| {
+        if verb == "Remove" { telling_name(&file.path) } else { split_path(&file.path).1 }.to_owned()
+    };
     let some = if change.file_count() == 1 { "a file" } else { "files" };
     let folder = files
         .first()

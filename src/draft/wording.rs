@@ -1,6 +1,7 @@
 //! Puts one fact, or a few alike, into the words of a subject.
 
 use crate::change::facts::{Cosmetic, Direction, Fact, ItemKind, Shift, switched};
+use crate::change::text::{is_one_of, subwords};
 use crate::change::{Change, FileChange, split_path};
 use crate::message::style::Intent;
 
@@ -54,10 +55,8 @@ fn single(fact: &Fact, files: &[&FileChange]) -> Option<Wording> {
     use Intent::*;
     let place = &place(files);
     Some(match fact {
-        Fact::Renamed { old, new } => {
-            Wording::new(Refactor, [format!("Rename {old} to {new}"), format!("Rename {old}")])
-                .placed(&place.clone().filter(|place| place != old && place != new))
-        }
+        Fact::Renamed { old, new } => Wording::new(Refactor, [format!("Rename {old} to {new}")])
+            .placed(&place.clone().filter(|place| place != old && place != new)),
         Fact::Moved { name, from, to } => {
             let [from, to] = distinct_names([from, to]);
             Wording::new(
@@ -99,7 +98,11 @@ fn single(fact: &Fact, files: &[&FileChange]) -> Option<Wording> {
             });
             let wording =
                 Wording { intent: Settings, sentences: full.chain([format!("{verb} {key}")]).collect() };
-            wording.placed(&place.clone().filter(|place| is_short(key) && !key.contains(place)))
+            wording.placed(
+                &place
+                    .clone()
+                    .filter(|place| subwords(key).count() <= 2 && !key.contains(place) && place.len() > 2),
+            )
         }
         Fact::Switch { key, is_on } => {
             let sentence = match switched(key, *is_on) {
@@ -117,12 +120,12 @@ fn single(fact: &Fact, files: &[&FileChange]) -> Option<Wording> {
                 [old, new].map(|text| if text.contains(' ') { format!("\"{text}\"") } else { text.clone() });
             Wording::new(Other, [format!("Replace {old} with {new}")]).placed(place)
         }
-        Fact::Respelt { old, .. } => Wording::new(
+        Fact::Respelt { old, new } => Wording::new(
             Docs,
             [
-                format!("Fix \"{old}\" typo in {}", named(files)),
+                format!("Fix typo in {} ({old} -> {new})", named(files)),
+                format!("Fix typo ({old} -> {new})"),
                 format!("Fix typo in {}", named(files)),
-                "Fix typo".into(),
             ],
         ),
         Fact::Translation { language } => {
@@ -198,11 +201,9 @@ fn versions(facts: &[&Fact]) -> Option<Wording> {
         .next()
         .filter(|family| names.iter().all(|name| name.starts_with(family)));
     let sentences = match names[..] {
-        [name] if facts.len() == 1 => vec![
-            format!("{verb} {name} from {old} to {new}"),
-            format!("{verb} {name} to {new}"),
-            format!("{verb} {name}"),
-        ],
+        [name] if facts.len() == 1 => {
+            vec![format!("{verb} {name} from {old} to {new}"), format!("{verb} {name} to {new}")]
+        }
         _ => {
             let ending = if is_one_version { format!(" to {new}") } else { String::new() };
             let named = (names.len() <= MOST_NAMED)
@@ -301,15 +302,18 @@ fn cosmetic(facts: &[&Fact], files: &[&FileChange]) -> Option<Wording> {
         _ => format!("Reformat {files}"),
     };
     let intent = if kinds.contains(&Cosmetic::Comments) { Intent::Docs } else { Intent::Format };
+    let within = place(files).filter(|place| {
+        !files[0].path.ends_with(place) && matches!(kinds[..], [Cosmetic::Formatting | Cosmetic::Indentation])
+    });
+    let within = within.map_or(named(files), |definition| format!("{definition} in {}", named(files)));
     Some(Wording::new(
         intent,
-        [sentence(&named(files)), sentence(if files.len() == 1 { "a file" } else { "files" })],
+        [
+            sentence(&within),
+            sentence(&named(files)),
+            sentence(if files.len() == 1 { "a file" } else { "files" }),
+        ],
     ))
-}
-
-/// A key of one word, such as `timeout`, could be anything's.
-fn is_short(key: &str) -> bool {
-    crate::change::text::subwords(key).count() == 1
 }
 
 /// The one definition of a program that all hunks are in, or else the one file.
@@ -317,7 +321,7 @@ pub fn place(files: &[&FileChange]) -> Option<String> {
     let [file] = files else { return None };
     let definition = file.hunks.first().map(|hunk| &hunk.definition);
     let is_shared = |name: &&String| {
-        !name.is_empty()
+        name.len() > 3
             && file.hunks.iter().all(|hunk| hunk.definition == **name && !hunk.is_definition_distant)
     };
     definition.filter(|_| file.file_type().is_code()).filter(is_shared).cloned().or_else(|| file_name(files))
@@ -329,7 +333,7 @@ fn file_name(files: &[&FileChange]) -> Option<String> {
 
 /// One or two files by their names, and more by their folder.
 pub fn named(files: &[&FileChange]) -> String {
-    let mut names: Vec<&str> = files.iter().map(|file| split_path(&file.path).1).collect();
+    let mut names: Vec<&str> = files.iter().map(|file| telling_name(&file.path)).collect();
     names.dedup();
     let folder = files.first().map_or("", |file| split_path(&file.path).0);
     let mut shared = std::iter::successors(Some(folder), |folder| Some(split_path(folder).0))
@@ -339,6 +343,14 @@ pub fn named(files: &[&FileChange]) -> String {
         Some(folder) => format!("{} files", split_path(folder).1),
         None => "several files".to_owned(),
     }
+}
+
+/// A file's name, with its folder where many files have that name.
+pub fn telling_name(path: &str) -> &str {
+    let (folder, name) = split_path(path);
+    let is_common =
+        is_one_of(name.split('.').next().unwrap_or(name), "index main mod lib page route __init__ readme");
+    if is_common { &path[folder.rfind('/').map_or(0, |slash| slash + 1)..] } else { name }
 }
 
 /// Two files by their names, or by their paths where the names are the same.

@@ -1,4 +1,4 @@
-//! One file type's weights: a small safetensors file that names the network it belongs to.
+//! One file type's LoRA adapter: a small safetensors file that names the network it belongs to.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -10,10 +10,12 @@ use safetensors::{Dtype, SafeTensors};
 
 use super::manifest::Manifest;
 use crate::change::file_type::FileType;
+use crate::change::text::cut;
 use crate::model::storage;
 
 const TENSOR: &str = "weights";
 const OWNER: &str = "model";
+const ID_BYTES: usize = 32;
 
 pub fn path(folder: &Path, file_type: FileType) -> PathBuf {
     folder.join(format!("{}.safetensors", file_type.name()))
@@ -31,7 +33,12 @@ pub fn read(path: &Path, manifest: &Manifest) -> Result<Vec<f32>> {
     let parse = || -> Result<Vec<f32>> {
         let header = SafeTensors::read_metadata(&bytes)?.1;
         let owner = header.metadata().as_ref().and_then(|metadata| metadata.get(OWNER));
-        ensure!(owner == Some(&manifest.id), "it was made for another base model");
+        let owner = owner.map_or("", |owner| cut(owner, ID_BYTES));
+        ensure!(
+            owner == manifest.id,
+            "it was made for another base model. To go on using it, set gitmsg.model to the model folder whose manifest \
+             has the id {owner}, such as models/ in the source of the gitmsg that made it. To adapt again, run `gitmsg train`"
+        );
         let tensor = SafeTensors::deserialize(&bytes)?.tensor(TENSOR)?;
         ensure!(
             tensor.dtype() == Dtype::F16 && tensor.shape() == manifest.shape.adapter_dimensions(),

@@ -7,6 +7,7 @@ mod editors;
 mod endurance;
 mod eval;
 mod exclude;
+mod facts;
 mod global;
 mod hook;
 mod install;

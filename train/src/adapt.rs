@@ -11,9 +11,11 @@ use gitmsg::cli::progress;
 use gitmsg::cli::settings::{Config, Settings};
 use gitmsg::draft::Drafter;
 use gitmsg::eval::System;
-use gitmsg::eval::replay::{self, Replay};
+use gitmsg::eval::metrics::rouge_l;
+use gitmsg::eval::replay::{self, Replay, Row};
 use gitmsg::eval::report::{Line, table};
 use gitmsg::git::{Commit, Repo};
+use gitmsg::model::manifest::Manifest;
 use gitmsg::model::runtime::Workload;
 use gitmsg::model::storage;
 use gitmsg::model::{ADAPTED, Model, adapters};
@@ -67,7 +69,7 @@ pub fn run(options: &Options) -> Result<()> {
         eprintln!("{error:#}");
     }
     let testing = Instant::now();
-    let before = score("before", &repo, &tested, &mut drafter, &settings)?;
+    let before = score(&repo, &tested, &mut drafter, &settings)?;
     let minutes = options
         .minutes(DEFAULT_MINUTES)
         .map(|minutes| minutes - (began.elapsed() + testing.elapsed()).as_secs_f64() / 60.0);
@@ -99,21 +101,17 @@ pub fn run(options: &Options) -> Result<()> {
         )?;
     }
     drafter.model.adapt_from(trial.path())?;
-    let after = score("after", &repo, &tested, &mut drafter, &settings)?;
-    let is_better = after.rouge_l > before.rouge_l;
-    print!("{}", table(&[before, after]));
+    let after = score(&repo, &tested, &mut drafter, &settings)?;
+    let is_better = is_real_gain(&before, &after);
+    let line = |label: &str, rows: &[Row]| Line::of(label.to_owned(), System::Model, &Vec::from_iter(rows));
+    print!("{}", table(&[line("before", &before), line("after", &after)]));
     if !is_better {
-        println!("The drafts did not get better, so nothing changes.");
+        println!(
+            "The drafts came no closer to your subjects than chance would bring them, so nothing changes."
+        );
         return Ok(());
     }
-    // Weights for another base model would keep the new ones from loading.
-    for stale in FileType::ALL
-        .map(|file_type| adapters::path(&home, file_type))
-        .iter()
-        .filter(|path| path.is_file() && adapters::read(path, &run.weights.manifest).is_err())
-    {
-        std::fs::remove_file(stale)?;
-    }
+    set_aside(&home, &run.weights.manifest)?;
     copy(file_types, trial.path(), &home)?;
     println!(
         "Drafts here now use {}. Commit that folder to share it, or delete it to go back.",
@@ -143,12 +141,11 @@ fn split(repo: &Repo, options: &Options, exclude: &[String]) -> Result<(Vec<Rc<C
 }
 
 fn score(
-    label: &'static str,
     repo: &Repo,
     commits: &[Rc<Commit>],
     drafter: &mut Drafter,
     settings: &Settings,
-) -> Result<Line> {
+) -> Result<Vec<Row>> {
     let progress = progress::bar("testing", commits.len());
     let rows = Replay { repo, options: &settings.draft, systems: &[System::Model] }.run(
         commits,
@@ -156,7 +153,33 @@ fn score(
         || progress.inc(1),
     )?;
     progress.finish_and_clear();
-    Ok(Line::of(label.to_owned(), System::Model, &rows.iter().collect::<Vec<_>>()))
+    Ok(rows)
+}
+
+/// Whether the mean gain in ROUGE-L on the same commits is above twice its standard error.
+fn is_real_gain(before: &[Row], after: &[Row]) -> bool {
+    let score = |row: &Row| row.drafts.first().map_or(0.0, |draft| rouge_l(draft, &row.reference));
+    let gains: Vec<f32> =
+        before.iter().zip(after).map(|(before, after)| score(after) - score(before)).collect();
+    let count = gains.len() as f32;
+    let mean = gains.iter().sum::<f32>() / count;
+    let variance = gains.iter().map(|gain| (gain - mean).powi(2)).sum::<f32>() / (count - 1.0).max(1.0);
+    mean > 2.0 * (variance / count).sqrt()
+}
+
+/// Adapters for another base model would keep the new ones from loading, so they move to a folder of their own.
+fn set_aside(home: &Path, manifest: &Manifest) -> Result<()> {
+    let folder = (1..).map(|number| home.join(format!("earlier-{number}"))).find(|folder| !folder.exists());
+    let folder = folder.context("no name is free")?;
+    for file_type in FileType::ALL {
+        let path = adapters::path(home, file_type);
+        if path.is_file() && adapters::read(&path, manifest).is_err() {
+            std::fs::create_dir_all(&folder)?;
+            std::fs::rename(&path, adapters::path(&folder, file_type))?;
+            println!("{} was for another base model, and is now in {}.", path.display(), folder.display());
+        }
+    }
+    Ok(())
 }
 
 fn copy(file_types: impl IntoIterator<Item = FileType>, from: &Path, to: &Path) -> Result<()> {

@@ -109,7 +109,8 @@ fn is_import_order(file: &File) -> bool {
 /// What is left of some lines without all that a formatter may change.
 struct Layout<'a> {
     code: Vec<Cow<'a, str>>,
-    comments: Vec<&'a str>,
+    /// Each word or mark, with how much code comes before it.
+    comments: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Layout<'a> {
@@ -141,7 +142,7 @@ impl<'a> Layout<'a> {
                 match (token.class, token.text) {
                     (Class::Comment, text) => {
                         let said = text.trim_matches(|c: char| c.is_whitespace() || "/*#".contains(c));
-                        layout.comments.extend(split(said).map(|part| part.text));
+                        layout.comments.extend(split(said).map(|part| (layout.code.len(), part.text)));
                     }
                     (Class::Text, _) if mixes_quotes && !token.text.contains(['$', '{']) => {
                         layout.code.push(format!("\"{}", token.unquoted()).into());

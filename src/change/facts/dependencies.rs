@@ -272,7 +272,12 @@ fn versioned<'a>(
         return None;
     }
     if !words.is_empty() {
-        return Some((Some(words.join("-").to_ascii_lowercase()), version));
+        // `LangVersion` is one name, while `NODE_VERSION` and `junit.version` name another.
+        let is_one_name = !key.contains(['.', '_', '-']) && key.starts_with(char::is_uppercase);
+        return Some((
+            Some(if is_one_name { key.to_owned() } else { words.join("-").to_ascii_lowercase() }),
+            version,
+        ));
     }
     let sibling = |pattern: &Regex| {
         let above = source.lines[line.saturating_sub(3)..line].iter().rev();

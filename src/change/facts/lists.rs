@@ -3,7 +3,7 @@
 use super::fact::{Fact, ItemKind, Shift};
 use super::file::{File, NEW, OLD};
 use super::syntax::Family;
-use crate::change::text::{lossy, regex};
+use crate::change::text::{is_one_of, lossy, regex};
 
 const LANGUAGES: &str = "ar Arabic bg Bulgarian bn Bengali ca Catalan cs Czech da Danish de German el Greek eo Esperanto \
     es Spanish et Estonian eu Basque fa Persian fi Finnish fr French gl Galician he Hebrew hi Hindi hr Croatian hu Hungarian \
@@ -15,7 +15,7 @@ pub fn find(file: &mut File) {
     if file.syntax.family == Family::Patterns {
         ignore_rules(file);
     } else if let Some(language) = translated_into(file) {
-        file.settle(Fact::Translation { language: language.to_owned() });
+        file.settle(Fact::Translation { language });
     } else if file.open[OLD].is_empty() && (file.syntax.is("sql") || file.path.contains("migrat")) {
         migration(file);
     }
@@ -38,7 +38,7 @@ fn ignore_rules(file: &mut File) {
 }
 
 /// The language of a file that holds translated strings.
-fn translated_into(file: &File) -> Option<&'static str> {
+fn translated_into(file: &File) -> Option<String> {
     let is_catalogue = file.syntax.is("po xlf xliff arb strings ftl")
         || (file.syntax.is("json yml yaml xml properties resx php ts js toml ini")
             && regex!(r"(?i)(?:^|/)(?:locales?|i18n|l10n|lang|languages?|translations?|values-\w+(?:-\w+)?|messages_\w+\.\w+$)(?:/|$)").is_match(file.path.as_bytes()));
@@ -46,7 +46,16 @@ fn translated_into(file: &File) -> Option<&'static str> {
     let stem = file.path.rsplit_once('.')?.0;
     // A region follows its language, and is in capitals.
     let codes = stem.rsplit(['/', '.', '_', '-']).take(6);
-    codes.into_iter().find_map(|code| names.chunks(2).find(|pair| pair[0] == code)).map(|pair| pair[1])
+    let language = codes.clone().find_map(|code| names.chunks(2).find(|pair| pair[0] == code))?[1];
+    let has =
+        |regions: &str| codes.clone().any(|code| is_one_of(code.strip_prefix('r').unwrap_or(code), regions));
+    let variant = match language {
+        "Chinese" if has("hant tw hk") => "Traditional ",
+        "Chinese" if has("hans cn") => "Simplified ",
+        "Portuguese" if has("br") => "Brazilian ",
+        _ => "",
+    };
+    Some(format!("{variant}{language}"))
 }
 
 /// What new statements in SQL or in a Rails migration do to the schema.
@@ -100,6 +109,10 @@ fn statement(text: &str) -> Option<Fact> {
     let name = lossy(&found["name"]);
     let shift = Shift::of(b"cCaA".contains(&found["verb"][0]));
     let owner = found.name("owner").map(|owner| lossy(owner.as_bytes()));
-    (!crate::change::text::is_one_of(&name, "constraint primary foreign unique index key check"))
-        .then_some(Fact::Item { shift, kind, name, owner })
+    (!is_one_of(&name, "constraint primary foreign unique index key check")).then_some(Fact::Item {
+        shift,
+        kind,
+        name,
+        owner,
+    })
 }

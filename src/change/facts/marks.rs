@@ -11,7 +11,9 @@ const VISIBILITIES: [&str; 7] =
     ["private", "package-private", "crate-visible", "internal", "protected", "exported", "public"];
 
 pub fn find(file: &mut File) {
-    commented_out(file);
+    if file.syntax.family != Family::Prose {
+        commented_out(file);
+    }
     if file.syntax.family != Family::Code {
         return;
     }

@@ -18,7 +18,7 @@ mod settings;
 mod source;
 mod syntax;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod values;
 mod version;
 

@@ -5,7 +5,7 @@ use crate::change::text::arbitrary;
 use crate::change::{Change, Content, private};
 
 /// A change from each file's path, old text and new text.
-fn change(files: &[(&str, &str, &str)]) -> Change {
+pub fn parsed(files: &[(&str, &str, &str)]) -> Change {
     let read = |&(path, old, new): &(&str, &str, &str)| {
         let lines = [old, new].map(|text| without_bom(text).lines().collect::<Vec<_>>());
         let operations = similar::capture_diff_slices(Algorithm::Patience, &lines[OLD], &lines[NEW]);
@@ -22,7 +22,7 @@ fn change(files: &[(&str, &str, &str)]) -> Change {
 }
 
 fn told(files: &[(&str, &str, &str)]) -> String {
-    change(files).facts().iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+    parsed(files).facts().iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }
 
 /// For each language: a path, a text with `{}` where a member goes, and such a member.
@@ -51,7 +51,7 @@ fn each_language_gives_its_definitions() {
         let with = |member: &str| frame.replace("{}", member);
         let (empty, full) = (with(""), with(member));
         assert!(told(&[(path, &empty, &full)]).starts_with("added function feed"), "{path}");
-        assert!(change(&[(path, &full, &empty)]).is_explained(), "{path}");
+        assert!(parsed(&[(path, &full, &empty)]).is_explained(), "{path}");
         assert_eq!(told(&[(path, &full, &full.replace("feed", "water"))]), "renamed feed to water");
         let other = format!("new/{path}");
         assert_eq!(told(&[(path, &full, &empty), (&other, &empty, &full)]), format!("moved feed to {path}"));
@@ -217,7 +217,7 @@ fn reformatting_alone_gives_no_fact_about_behaviour() {
             .map(&mut respace)
             .collect::<String>()
             .replace("\n  ", ["\n  ", "\n    "][usize::from(!path.ends_with("py"))]);
-        let change = change(&[(path, &old, &new)]);
+        let change = parsed(&[(path, &old, &new)]);
         let is_layout = |fact: &&Fact| matches!(fact, Fact::Cosmetic(kind) if *kind != Cosmetic::Comments);
         assert!(old == new || (change.is_explained() && change.facts().iter().all(is_layout)), "{new}");
     }
@@ -234,7 +234,7 @@ fn space_that_has_meaning_is_not_layout() {
         ("a.c", "a();\nb();\nc();\n", "b();\nc();\na();\n"),
     ] {
         assert!(
-            !change(&[(path, old, new)]).facts().iter().any(|fact| matches!(fact, Fact::Cosmetic(_))),
+            !parsed(&[(path, old, new)]).facts().iter().any(|fact| matches!(fact, Fact::Cosmetic(_))),
             "{new}"
         );
     }
@@ -278,7 +278,7 @@ fn cut_short(text: &str, seed: u64) -> &str {
 }
 
 fn is_private(path: &str, text: &str, sentence: &str) -> bool {
-    private::is_quoted(change(&[(path, "", text)]).private_values(), sentence, |_| true)
+    private::is_quoted(parsed(&[(path, "", text)]).private_values(), sentence, |_| true)
 }
 
 #[test]

@@ -122,9 +122,9 @@ impl Loading {
     }
 }
 
-/// Uses the repository's own type weights where it has them and they fit.
+/// Uses the repository's own adapters where it has them and they fit.
 pub fn adapt(model: &mut Model, repo: &Repo) {
     if let Err(error) = model.adapt(repo) {
-        super::warn(&format!("{error:#}; drafting without it until `gitmsg train` replaces it"));
+        super::warn(&format!("drafting without adapters: {error:#}"));
     }
 }

@@ -1,13 +1,13 @@
 use crate::change::text::printable;
 use crate::change::{Content, FileChange};
-use crate::draft::DraftContext;
+use crate::draft::{DraftContext, exact};
 use crate::git::Repo;
 use crate::message::style::Form;
 use crate::model::sketch;
 use anyhow::{Context, Result};
 use clap::Args;
 
-/// Show each staged file's route, the sketch, the style and what the model reads
+/// Show each staged file's type, the facts, the sketch, the style and what the model reads
 #[derive(Args)]
 pub struct Explain {
     /// Print only the prompt that gitmsg.command would get, exactly
@@ -52,6 +52,13 @@ impl Explain {
             (context.change.unlisted > 0)
                 .then(|| format!("  and {} more, only counted", context.change.unlisted)),
         );
+        let facts = context.change.facts();
+        if !facts.is_empty() {
+            let whole = if context.change.is_explained() { ", which tell the whole change" } else { "" };
+            lines.push(format!("Facts{whole}:"));
+            lines.extend(facts.iter().map(|fact| format!("  {fact}")));
+        }
+        lines.extend(exact::exact(&context).map(|subject| format!("Exact subject: {subject}")));
         lines.extend((!input.sketch.entries().is_empty()).then(|| "Java sketch:".to_owned()));
         lines.extend(
             input
@@ -93,7 +100,7 @@ fn content(file: &FileChange) -> String {
         Content::Symlink => "a link",
         Content::Submodule => "a submodule",
         Content::Unchanged => "same content",
-        Content::LineEndings => "only line endings",
+        Content::LineEndings => "same lines",
         Content::MadeExecutable | Content::MadePlain => "only its mode",
     }
     .to_owned()

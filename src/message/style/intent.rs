@@ -1,9 +1,10 @@
 //! What a change is for, as far as its files or its subject tell.
 
 use super::prefixes::parts;
+use crate::change::facts::{Fact, ItemKind};
 use crate::change::file_type::Role;
 use crate::change::text::regex;
-use crate::change::{Change, FileChange, Status, split_path};
+use crate::change::{Change, FileChange, Status};
 use crate::message::subject::split_prefix;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,31 +150,17 @@ impl Intent {
     }
 
     fn of_manifest(file: &FileChange) -> Self {
-        let own_version = regex!(r#"^"?version"?\s*[:=]"#);
-        let setting = regex!(r#"^"?(?:edition|rust-version|requires-python|node|license|go)"?[ :=]"#);
-        let version = regex!(r#"(?:^|[\s"'=:@>^~v])\d+\.[\dx*]|[=:]\s*"[\^~]?\d+",?$|workspace"#);
-        let section = regex!(r"(?i)depend|require");
-        let (mut is_release, mut is_upgrade) = (true, true);
-        for hunk in &file.hunks {
-            let is_listed = section.is_match(hunk.definition.as_bytes())
-                || section.is_match(split_path(&file.path).1.as_bytes());
-            let lines = hunk.removed.iter().chain(&hunk.added);
-            for line in lines.filter(|line| line.contains(char::is_alphanumeric)).map(String::as_bytes) {
-                // Maven gives the project's version and a dependency's in the same words, but for what follows.
-                let is_own = !is_listed
-                    && (own_version.is_match(line)
-                        || (line.starts_with(b"<version>") && hunk.below.starts_with("<packaging")));
-                is_release &= is_own;
-                is_upgrade &= !is_own
-                    && !setting.is_match(line)
-                    && (is_listed || section.is_match(line) || version.is_match(line));
+        let of_fact = |fact: &Fact| match fact {
+            Fact::Version { name: None, .. } => Self::Release,
+            Fact::Version { .. } | Fact::Pin { .. } | Fact::Item { kind: ItemKind::Dependency, .. } => {
+                Self::Dependencies
             }
-        }
-        match (is_release, is_upgrade) {
-            (true, false) => Self::Release,
-            (false, true) => Self::Dependencies,
             _ => Self::Settings,
-        }
+        };
+        let mut intents = file.facts.iter().map(of_fact);
+        let first =
+            intents.next().filter(|first| file.is_explained && intents.all(|intent| intent == *first));
+        first.unwrap_or(Self::Settings)
     }
 }
 
@@ -208,7 +195,7 @@ fn is_manifest(path: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::change::edited;
+    use crate::change::facts::tests::parsed;
 
     #[test]
     fn a_subject_tells_its_intent() {
@@ -230,19 +217,24 @@ mod tests {
 
     #[test]
     fn files_tell_their_intent() {
-        for (path, added, intent) in [
-            ("web/package.json", r#""pg": "^8.1.0","#, Some(Intent::Dependencies)),
-            ("package.json", r#""version": "1.1.0","#, Some(Intent::Release)),
-            ("package.json", r#""lint": "eslint .","#, Some(Intent::Settings)),
-            ("Cargo.toml", r#"serde = "1""#, Some(Intent::Dependencies)),
-            ("Cargo.toml", r#"edition = "2024""#, Some(Intent::Settings)),
-            ("requirements.txt", "flask", Some(Intent::Dependencies)),
-            ("go.mod", "golang.org/x/net v0.23.0", Some(Intent::Dependencies)),
-            ("yarn.lock", "", Some(Intent::Dependencies)),
-            (".github/workflows/test.yml", "on: push", Some(Intent::Ci)),
-            ("net.c", "x = 1.5;", None),
+        for (path, frame, intent) in [
+            (
+                "web/package.json",
+                "{\n \"dependencies\": {\n  \"pg\": \"^8.{}.0\"\n",
+                Some(Intent::Dependencies),
+            ),
+            ("package.json", "{\n \"version\": \"1.{}.0\",\n", Some(Intent::Release)),
+            ("package.json", "{\n \"lint\": \"eslint {}\",\n", Some(Intent::Settings)),
+            ("Cargo.toml", "[dependencies]\nserde = \"{}\"\n", Some(Intent::Dependencies)),
+            ("Cargo.toml", "[package]\nedition = \"202{}\"\n", Some(Intent::Settings)),
+            ("requirements.txt", "flask=={}\n", Some(Intent::Dependencies)),
+            ("go.mod", "require golang.org/x/net v0.{}.0\n", Some(Intent::Dependencies)),
+            ("yarn.lock", "{}", Some(Intent::Dependencies)),
+            (".github/workflows/test.yml", "on: push{}", Some(Intent::Ci)),
+            ("net.c", "x = 1.{};", None),
         ] {
-            assert_eq!(Intent::of_change(&edited(path, "", added)), intent, "{path}: {added}");
+            let [old, new] = ["1", "4"].map(|number| frame.replace("{}", number));
+            assert_eq!(Intent::of_change(&parsed(&[(path, &old, &new)])), intent, "{path}: {new}");
         }
     }
 }

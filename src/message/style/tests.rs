@@ -1,5 +1,6 @@
 use super::*;
 use crate::change::edited;
+use crate::change::facts::tests::parsed;
 use crate::change::text::arbitrary;
 use crate::message::subject::clean;
 
@@ -70,16 +71,16 @@ fn an_intent_gets_the_prefix_that_the_repository_would_give() {
         (
             &[("fix(stream): upgrade zlib to 1.3", "go.mod")],
             "go.mod",
-            "zip v1.2.0",
+            "example.com/zip v1.2.0",
             Intent::Dependencies,
             "chore: ",
         ),
         (&AREAS, "fs/sync.c", "x", Intent::Fix, "Disk: "),
         (&AREAS, "README.md", "x", Intent::Docs, "Docs: "),
-        (&AREAS, "go.mod", "zip v1.2.0", Intent::Dependencies, "Vendor: "),
+        (&AREAS, "go.mod", "example.com/zip v1.2.0", Intent::Dependencies, "Vendor: "),
         (&[("Sync less", "fs/sync.c")], "fs/sync.c", "x", Intent::Fix, ""),
     ] {
-        let change = edited(path, "", added);
+        let change = parsed(&[(path, "", added)]);
         let (style, history) = learned(commits, &change, &StyleOptions::default());
         assert_eq!(style.prefix_for(intent, &change, &history), expected, "{path}");
     }
@@ -88,9 +89,9 @@ fn an_intent_gets_the_prefix_that_the_repository_would_give() {
 #[test]
 fn the_model_cannot_take_the_scope_of_other_work() {
     let allowed = |commits: &[(&str, &str)], path, added| {
-        learned(commits, &edited(path, "", added), &StyleOptions::default()).0.prefixes
+        learned(commits, &parsed(&[(path, "", added)]), &StyleOptions::default()).0.prefixes
     };
-    assert_eq!(Vec::from_iter(allowed(&SCOPED, "go.mod", "zip v1.2.0")), ["build(deps): "]);
+    assert_eq!(Vec::from_iter(allowed(&SCOPED, "go.mod", "example.com/zip v1.2.0")), ["build(deps): "]);
     let new = allowed(&SCOPED, "apps/mailer/send.ts", "x");
     assert!(new.iter().all(|prefix| matches!(prefixes::place(prefix), None | Some("mailer"))));
     let mut added = edited("apps/mailer/send.ts", "", "x");

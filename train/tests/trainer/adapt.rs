@@ -12,9 +12,13 @@ fn adapting_switches_over_only_when_the_drafts_get_better() {
     );
     assert_eq!(sandbox.ok("git status --short"), "");
 
+    sandbox.ok("mkdir .gitmsg && echo another > .gitmsg/python.safetensors");
     let log = sandbox.ok("gitmsg train --steps 200 --batch 8 --input-tokens 96 --learning-rate 0.002");
     assert!(log.contains("\nbefore ") && log.contains("\nafter ") && log.contains("now use"), "{log}");
-    assert_eq!(sandbox.ok("ls .gitmsg"), "python.safetensors\n");
+    assert_eq!(
+        sandbox.ok("ls .gitmsg && cat .gitmsg/earlier-1/*"),
+        "earlier-1\npython.safetensors\nanother\n"
+    );
     assert!(
         sandbox
             .ok("echo 'feed(ba)' >> farm.py && git add farm.py && gitmsg explain")

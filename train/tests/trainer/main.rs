@@ -4,7 +4,9 @@ mod adapt;
 mod corpus;
 mod export;
 mod fixtures;
+mod labels;
 mod reference;
+mod released;
 #[allow(dead_code, reason = "shared with gitmsg's own tests")]
 #[path = "../../../tests/cli/sandbox.rs"]
 mod sandbox;

@@ -85,7 +85,7 @@ fn a_packed_run_equals_a_direct_one_and_an_earlier_format_is_renewed() {
     sandbox.ok("gitmsg train --packed ../pack --work ../a --steps 3 --dropout 0.1 --out ../one");
     sandbox.ok("gitmsg train . --from ../pack --input-tokens 96 --work ../b --steps 3 --dropout 0.1 --out ../two && diff -r ../one ../two");
 
-    sandbox.ok("sed -i.old -e 's/\"format\": 2/\"format\": 1/' -e /architecture/d ../two/manifest.json && rm ../two/*.old ../two/*.onnx");
+    sandbox.ok("sed -i.old -e 's/\"format\": 3/\"format\": 1/' -e /architecture/d ../two/manifest.json && rm ../two/*.old ../two/*.onnx");
     let error = sandbox.fails("echo pen > pen && git add . && GITMSG_MODEL=../two gitmsg suggest");
     sandbox.ok(&format!("{} && diff -r ../one ../two", error.split('`').nth(1).unwrap()));
 }
