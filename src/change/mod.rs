@@ -115,8 +115,7 @@ impl Change {
     /// a word replaced once or twice.
     pub fn main_facts(&self) -> Vec<&Fact> {
         let written = || self.files.iter().filter(|file| file.role() != Role::Generated);
-        let is_all_cosmetic =
-            written().all(|file| file.facts.iter().any(|fact| matches!(fact, Fact::Cosmetic(_))));
+        let is_all_cosmetic = written().all(|file| file.facts.iter().any(Fact::is_cosmetic));
         let has_code = written().any(|file| file.role() == Role::Code);
         let is_outside_tests =
             |fact: &Fact| written().any(|file| file.role() != Role::Test && file.facts.contains(fact));

@@ -44,6 +44,11 @@ pub fn redact(line: &str, above: &str, code: bool) -> String {
     mask_tokens(&lossy(&text))
 }
 
+/// `redact` for a line that stands alone, such as a subject. An unquoted value stays, as in code.
+pub fn redact_line(line: &str) -> String {
+    redact(line, "", true)
+}
+
 pub fn has_token(text: &str) -> bool {
     mask_tokens(text) != text
 }
@@ -129,7 +134,8 @@ fn looks_random(run: &[u8]) -> bool {
         let count = |test: fn(u8, u8) -> bool| part.windows(2).filter(|pair| test(pair[0], pair[1])).count();
         let digit_edges = count(|a, b| a.is_ascii_digit() != b.is_ascii_digit());
         let humps = count(|a, b| a.is_ascii_lowercase() && b.is_ascii_uppercase());
-        // The longer the run, the less often a name comes near what chance gives.
+        // Random text often switches between digits, capitals and small letters. Long names seldom do,
+        // so a long run needs fewer switches to count as random.
         let one_in = if part.len() >= 32 { 4.5 } else { 3.5 };
         (digit_edges + humps) as f32 * one_in >= part.len() as f32
     };

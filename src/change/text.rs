@@ -46,10 +46,27 @@ pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// Where `part`, which must be a slice of `whole`, starts in it.
+pub fn offset_in(whole: &str, part: &str) -> usize {
+    part.as_ptr() as usize - whole.as_ptr() as usize
+}
+
+/// The bytes of white space that a line starts with.
+pub fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+/// How many items two sequences share at their start, and how many of the rest at their end.
+pub fn common_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    (head, tail)
+}
+
 /// The runs of letters, digits and underscores, each with its offset.
 pub fn names(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let found = text.split(|c| !is_name_char(c)).filter(|name| !name.is_empty());
-    found.map(move |name| (name.as_ptr() as usize - text.as_ptr() as usize, name))
+    found.map(move |name| (offset_in(text, name), name))
 }
 
 /// Whether `name` is in `text` as a whole name, and not as part of a longer one.
@@ -73,7 +90,7 @@ pub fn is_one_of(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-/// Whether one word could be a slip of the pen for the other.
+/// Whether one word could be a typo for the other.
 pub fn is_near_spelling(a: &str, b: &str) -> bool {
     let (a, b) = (a.to_lowercase(), b.to_lowercase());
     let shorter = a.chars().count().min(b.chars().count());
@@ -114,7 +131,7 @@ pub fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// The F1 of the longest common subsequence.
+/// ROUGE-L: the F1 score of the longest common subsequence, from 0 to 1.
 pub fn rouge_l(ours: &[String], theirs: &[String]) -> f32 {
     let mut row = vec![0_u16; theirs.len() + 1];
     for word in ours {

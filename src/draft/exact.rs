@@ -23,10 +23,7 @@ pub fn modest(context: &DraftContext) -> String {
     let change = &context.change;
     let lead: Vec<&FileChange> = change.files.iter().take(1).collect();
     let of_fact = lead.first().and_then(|file| {
-        let first = file
-            .facts
-            .first()
-            .filter(|fact| !matches!(fact, Fact::Cosmetic(_)) || change.files.len() == 1)?;
+        let first = file.facts.first().filter(|fact| !fact.is_cosmetic() || change.files.len() == 1)?;
         let alike: Vec<&Fact> = file.facts.iter().filter(|fact| fact.rank() == first.rank()).collect();
         context
             .styled(Wording::of(&alike, change)?)
@@ -64,8 +61,8 @@ pub fn exact_wording(change: &Change) -> Option<Wording> {
         return Some(wording);
     }
     // Layout that changes along with anything else is not worth a word.
-    if facts.iter().any(|fact| !matches!(fact, Fact::Cosmetic(_))) {
-        facts.retain(|fact| !matches!(fact, Fact::Cosmetic(_)));
+    if facts.iter().any(|fact| !fact.is_cosmetic()) {
+        facts.retain(|fact| !fact.is_cosmetic());
     } else if files.len() < change.files.len() {
         return None;
     }

@@ -283,7 +283,7 @@ impl<'a> Veto<'a> {
                 is_one_of(sentence.words[0], "reformat reindent")
                     && self.change.is_explained()
                     && !self.facts.is_empty()
-                    && !self.facts.iter().any(|fact| matches!(fact, Fact::Cosmetic(_)))
+                    && !self.facts.iter().any(|fact| fact.is_cosmetic())
             }
         }
     }

@@ -2,13 +2,12 @@
 //! Git's own hunk header takes the last unindented line, which in Java or Python is only the class.
 
 use crate::change::file_type::FileType;
-use crate::change::text::{cut, lossy, regex};
+use crate::change::text::{cut, indent, lossy, regex};
 
 const LINES_SEARCHED: usize = 400;
 
 /// `above` is the file up to the hunk, and `changed` the hunk's own lines.
 pub fn enclosing(above: &[&str], changed: &[&str], file_type: FileType) -> String {
-    let indent = |line: &str| line.len() - line.trim_start().len();
     let has_text = |line: &&&str| !line.trim().is_empty();
     let mut depth = changed.iter().find(has_text).map_or(0, |line| indent(line));
     let mut below = "";

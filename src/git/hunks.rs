@@ -7,7 +7,7 @@ use git2::{DiffOptions, Patch};
 
 use super::definition;
 use crate::change::facts::Versions;
-use crate::change::text::{cut, without_bom};
+use crate::change::text::{common_ends, cut, without_bom};
 use crate::change::{Content, FileChange, Hunk, secret};
 
 const LINES_PER_FILE: usize = 240;
@@ -54,7 +54,7 @@ pub fn compare(versions: &mut Versions, file: &mut FileChange) -> Result<Content
         room = room.saturating_sub(1 + removed.len() + added.len());
         file.hunks.push(Hunk {
             is_definition_distant: !definition::is_in_diff(&definition, &lines[..start]),
-            definition: secret::redact(&definition, "", true),
+            definition: secret::redact_line(&definition),
             above,
             removed,
             added,
@@ -67,8 +67,7 @@ pub fn compare(versions: &mut Versions, file: &mut FileChange) -> Result<Content
 /// The removed and the added lines of each hunk.
 fn differing([old, new]: &[Vec<&str>; 2]) -> Result<Vec<[Range<usize>; 2]>, git2::Error> {
     // libgit2 takes the SHA-1 of all that it compares, so the equal ends are left out.
-    let head = zip(old, new).take_while(|(a, b)| a == b).count();
-    let tail = zip(old[head..].iter().rev(), new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (head, tail) = common_ends(old, new);
     let [head, tail] = [head, tail].map(|equal| equal.saturating_sub(SLIDING_LINES));
     let ends = [old, new].map(|lines| lines.len() - tail);
     let compared = ends.map(|end| end.min(head + LINES_COMPARED));
@@ -89,7 +88,8 @@ fn differing([old, new]: &[Vec<&str>; 2]) -> Result<Vec<[Range<usize>; 2]>, git2
         ));
     }
     if compared != ends {
-        // What the cut itself made differ goes with the rest, of which the equal lines are dropped.
+        // The lines past the limit become one last hunk, less any equal lines at its start. A hunk
+        // that ends at the limit may be due to the cut alone, so it joins that one.
         let at_cut = hunks.pop_if(|last| last[0].end == compared[0] && last[1].end == compared[1]);
         let starts = at_cut.map_or(compared, |last| last.map(|lines| lines.start));
         let equal =

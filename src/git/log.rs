@@ -95,7 +95,7 @@ impl Repo {
             id,
             time: found.time().seconds(),
             parents: found.parent_ids().collect(),
-            subject: secret::redact(cut(&lossy(found.summary_bytes().unwrap_or_default()), 200), "", true),
+            subject: secret::redact_line(cut(&lossy(found.summary_bytes().unwrap_or_default()), 200)),
             is_by_bot: subject::is_bot(&lossy(author.name_bytes()), &lossy(author.email_bytes())),
             author_email: lossy(author.email_bytes()),
             full_reading: OnceCell::new(),
@@ -123,7 +123,7 @@ impl Repo {
             .ok()
             .and_then(|found| found.body_bytes().map(lossy))
             .unwrap_or_default();
-        cut(&body, 4000).lines().map(|line| secret::redact(line, "", true) + "\n").collect()
+        cut(&body, 4000).lines().map(|line| secret::redact_line(line) + "\n").collect()
     }
 
     pub fn message(&self, commit: &Commit) -> String {

@@ -52,7 +52,7 @@ impl PullRequest {
 
     /// Adds what the branch's name says: its last part, without tickets and numbers.
     pub fn on(self, branch: Option<&str>) -> Self {
-        let name = secret::redact(cut(split_path(branch.unwrap_or_default()).1, 200), "", true);
+        let name = secret::redact_line(cut(split_path(branch.unwrap_or_default()).1, 200));
         let name = lossy(&regex!(r"[A-Z][A-Z0-9]+-\d+").replace_all(name.as_bytes(), b""));
         let words = name.split(|c: char| !c.is_alphanumeric());
         let words: Vec<&str> =
@@ -67,7 +67,7 @@ impl PullRequest {
 }
 
 fn title(line: &str) -> Option<String> {
-    Some(subject::clean(&secret::redact(cut(line, 200), "", true))).filter(|line| !subject::is_noise(line))
+    Some(subject::clean(&secret::redact_line(cut(line, 200)))).filter(|line| !subject::is_noise(line))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {

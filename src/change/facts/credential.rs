@@ -5,23 +5,38 @@ use super::syntax::Family;
 use crate::change::secret::names_secret;
 use crate::change::text::{cut, is_one_of, regex, subwords};
 
-/// Beside the names that `secret` masks by.
+/// Words that suggest a credential, in addition to the names that `secret::names_secret` knows.
 pub const SIGNS: &str = "password passwords passwd pass pw pwd passphrase passcode secret secrets token credential credentials \
     creds auth authenticate authorization bearer login signin pin otp totp psk identified sshpass htpasswd chpasswd \
     requirepass masterauth salt cvv ssn dsn hmac keystore storepass keypass kennwort passwort";
 const LINE_BYTES: usize = 400;
 
+/// Whether a text speaks of a credential.
 pub fn is_named(text: &str) -> bool {
     let text = cut(text, LINE_BYTES);
-    // The names of variables, such as PGPASSWORD, are often not divided.
     let lower = text.to_ascii_lowercase();
+    // The names of variables, such as PGPASSWORD, are often not divided into words.
+    let undivided = ["password", "passwd", "secret", "log in ", "sign in "];
     subwords(text).any(|word| is_one_of(word, SIGNS))
-        || ["password", "passwd", "secret", "log in ", "sign in "].iter().any(|sign| lower.contains(sign))
-        || (lower.contains("code") && regex!(r"(?:door|access|unlock|lock|entry|gate|alarm|security|recovery|backup|verification|admin)[_. -]?code").is_match(lower.as_bytes()))
+        || undivided.iter().any(|sign| lower.contains(sign))
+        || names_access_code(&lower)
         || (lower.contains("key") && names_secret(text))
-        || lower
-            .split_once("://")
-            .is_some_and(|(_, rest)| rest.split('/').next().is_some_and(|host| host.contains('@')))
+        || has_url_with_user(&lower)
+}
+
+fn names_access_code(lower: &str) -> bool {
+    let pattern = || {
+        regex!(concat!(
+            r"(?:door|access|unlock|lock|entry|gate|alarm|security|recovery|backup|verification|admin)",
+            r"[_. -]?code"
+        ))
+    };
+    lower.contains("code") && pattern().is_match(lower.as_bytes())
+}
+
+fn has_url_with_user(text: &str) -> bool {
+    let host = text.split_once("://").and_then(|(_, rest)| rest.split('/').next());
+    host.is_some_and(|host| host.contains('@'))
 }
 
 /// Looks at the line, its neighbours, the keys or the header that it is under, and a data file's name.
@@ -39,10 +54,11 @@ pub fn is_near(file: &File, side: usize, line: usize) -> bool {
         .take(4)
         .take_while(|parent| !is_program || goes_on(parent) || parent.ends_with("= {"));
     let is_data = !is_program && (file.syntax.family != Family::Prose || file.syntax.is("txt"));
+    // Every value in a Kubernetes `Secret` is one.
     let is_secret_resource = || {
-        let document = source.lines[..line].iter().rev().take(200).take_while(|line| **line != "---");
+        let mut document = source.lines[..line].iter().rev().take(200).take_while(|line| **line != "---");
         file.syntax.is("yml yaml")
-            && document.into_iter().any(|line| line.starts_with("kind:") && line.contains("Secret"))
+            && document.any(|line| line.starts_with("kind:") && line.contains("Secret"))
     };
     neighbours.iter().copied().chain(parents).any(is_named)
         || (is_data && is_named(&file.syntax.name))

@@ -1,5 +1,6 @@
 //! What a parser can prove about a change, as plain data.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -76,7 +77,7 @@ pub enum Fact {
         new: String,
         places: usize,
     },
-    /// A word of a comment or other text gave way to a near spelling.
+    /// A word of a comment or other text was replaced by one spelt nearly the same.
     Respelt {
         old: String,
         new: String,
@@ -158,10 +159,11 @@ impl Direction {
     }
 
     pub(super) fn between<T: PartialOrd>(old: T, new: T) -> Option<Self> {
-        old.partial_cmp(&new).filter(|order| order.is_ne()).map(|order| match order.is_lt() {
-            true => Self::Up,
-            false => Self::Down,
-        })
+        match old.partial_cmp(&new)? {
+            Ordering::Less => Some(Self::Up),
+            Ordering::Greater => Some(Self::Down),
+            Ordering::Equal => None,
+        }
     }
 }
 
@@ -189,6 +191,19 @@ impl ItemKind {
 }
 
 impl Fact {
+    /// An `Item` that belongs to no class, function or table.
+    pub(super) fn item(shift: Shift, kind: ItemKind, name: String) -> Self {
+        Self::Item { shift, kind, name, owner: None }
+    }
+
+    pub fn cosmetic(&self) -> Option<Cosmetic> {
+        if let Self::Cosmetic(kind) = self { Some(*kind) } else { None }
+    }
+
+    pub fn is_cosmetic(&self) -> bool {
+        self.cosmetic().is_some()
+    }
+
     /// Facts with a lower rank say more about a change.
     pub fn rank(&self) -> u8 {
         match self {
@@ -208,7 +223,10 @@ impl fmt::Display for Fact {
         match self {
             Self::Item { shift, kind, name, owner } => {
                 write!(out, "{} {} {name}", shift.pick("added", "removed"), kind.word())?;
-                owner.iter().try_for_each(|owner| write!(out, " of {owner}"))
+                if let Some(owner) = owner {
+                    write!(out, " of {owner}")?;
+                }
+                Ok(())
             }
             Self::Renamed { old, new } => write!(out, "renamed {old} to {new}"),
             Self::Moved { name, to, .. } => {
@@ -224,7 +242,10 @@ impl fmt::Display for Fact {
             }
             Self::Number { key, values, direction } => {
                 write!(out, "{} {key}", moved(direction))?;
-                values.iter().try_for_each(|[old, new]| write!(out, " from {old} to {new}"))
+                if let Some([old, new]) = values {
+                    write!(out, " from {old} to {new}")?;
+                }
+                Ok(())
             }
             Self::Switch { key, is_on } => write!(out, "turned {} {key}", if *is_on { "on" } else { "off" }),
             Self::Version { name, new, direction, .. } => {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::credential;
 use super::fact::Fact;
 use super::source::Source;
 use super::syntax::Syntax;
@@ -11,13 +12,17 @@ use super::syntax::Syntax;
 pub const OLD: usize = 0;
 pub const NEW: usize = 1;
 
+pub fn opposite(side: usize) -> usize {
+    1 - side
+}
+
 pub struct File<'a> {
     pub path: &'a str,
     pub syntax: Syntax,
     pub sides: [Source<'a>; 2],
     /// The removed and the added lines of each hunk.
     pub hunks: &'a [[Range<usize>; 2]],
-    /// The changed lines, but for blank ones, that no fact explains yet.
+    /// The changed lines that no fact explains yet. Blank lines are left out.
     pub open: [BTreeSet<usize>; 2],
     pub facts: Vec<Fact>,
 }
@@ -75,6 +80,16 @@ impl<'a> File<'a> {
     pub fn close_pair(&mut self, pair: [usize; 2]) {
         self.close(OLD, [pair[OLD]]);
         self.close(NEW, [pair[NEW]]);
+    }
+
+    pub fn close_hunk(&mut self, hunk: &[Range<usize>; 2]) {
+        self.close(OLD, hunk[OLD].clone());
+        self.close(NEW, hunk[NEW].clone());
+    }
+
+    /// Whether anything around either line of a pair speaks of a credential.
+    pub fn is_near_credential(&self, pair: [usize; 2]) -> bool {
+        [OLD, NEW].into_iter().any(|side| credential::is_near(self, side, pair[side]))
     }
 
     /// Notes a fact that explains the whole file.

@@ -1,10 +1,11 @@
 //! Facts of files that are lists of statements: ignore rules, migrations and translations.
 
 use super::fact::{Fact, ItemKind, Shift};
-use super::file::{File, NEW, OLD};
+use super::file::{File, NEW, OLD, opposite};
 use super::syntax::Family;
 use crate::change::text::{is_one_of, lossy, regex};
 
+/// Each code is followed by its language's name.
 const LANGUAGES: &str = "ar Arabic bg Bulgarian bn Bengali ca Catalan cs Czech da Danish de German el Greek eo Esperanto \
     es Spanish et Estonian eu Basque fa Persian fi Finnish fr French gl Galician he Hebrew hi Hindi hr Croatian hu Hungarian \
     id Indonesian it Italian ja Japanese ko Korean lt Lithuanian lv Latvian nb Norwegian nl Dutch pl Polish pt Portuguese \
@@ -25,12 +26,12 @@ fn ignore_rules(file: &mut File) {
     for side in [OLD, NEW] {
         for line in file.open[side].clone() {
             let rule = file.sides[side].lines[line].trim();
-            let is_kept = file.sides[1 - side].lines.iter().any(|other| other.trim() == rule);
+            let is_kept = file.sides[opposite(side)].lines.iter().any(|other| other.trim() == rule);
             if !is_kept && !file.sides[side].is_comment(line) {
-                // An exception does the opposite.
+                // Adding an exception such as `!a` stops ignoring `a`.
                 let shift = Shift::of((side == NEW) != rule.starts_with('!'));
                 let name = rule.trim_start_matches(['!', '/']).to_owned();
-                file.note(Fact::Item { shift, kind: ItemKind::IgnoreRule, name, owner: None });
+                file.note(Fact::item(shift, ItemKind::IgnoreRule, name));
             }
             file.close(side, [line]);
         }
@@ -39,12 +40,21 @@ fn ignore_rules(file: &mut File) {
 
 /// The language of a file that holds translated strings.
 fn translated_into(file: &File) -> Option<String> {
+    let place = || {
+        regex!(concat!(
+            r"(?i)(?:^|/)(?:locales?|i18n|l10n|lang|languages?|translations?",
+            r"|values-\w+(?:-\w+)?|messages_\w+\.\w+$)(?:/|$)"
+        ))
+    };
     let is_catalogue = file.syntax.is("po xlf xliff arb strings ftl")
         || (file.syntax.is("json yml yaml xml properties resx php ts js toml ini")
-            && regex!(r"(?i)(?:^|/)(?:locales?|i18n|l10n|lang|languages?|translations?|values-\w+(?:-\w+)?|messages_\w+\.\w+$)(?:/|$)").is_match(file.path.as_bytes()));
-    let names: Vec<&str> = LANGUAGES.split_whitespace().filter(|_| is_catalogue).collect();
+            && place().is_match(file.path.as_bytes()));
+    if !is_catalogue {
+        return None;
+    }
+    let names: Vec<&str> = LANGUAGES.split_whitespace().collect();
     let stem = file.path.rsplit_once('.')?.0;
-    // A region follows its language, and is in capitals.
+    // A language's code is in lower case, so the region in `pt-BR` or `de-CH` is never taken for one.
     let codes = stem.rsplit(['/', '.', '_', '-']).take(6);
     let language = codes.clone().find_map(|code| names.chunks(2).find(|pair| pair[0] == code))?[1];
     let has =
@@ -71,6 +81,7 @@ fn migration(file: &mut File) {
     }
     let text = lines.join(if file.syntax.is("sql") { " " } else { ";" }).replace(['"', '`'], "");
     let statements = text.split(';').map(str::trim).filter(|statement| !statement.is_empty());
+    // Statements that only surround the changes to the schema.
     let frame = regex!(r"(?i)^(?:begin|commit|end$|class |def |t\.|disable_ddl)");
     let facts: Vec<Option<Fact>> =
         statements.filter(|text| !frame.is_match(text.as_bytes())).map(statement).collect();
@@ -107,6 +118,7 @@ fn statement(text: &str) -> Option<Fact> {
     let (kind, found) =
         patterns.iter().find_map(|(kind, pattern)| Some((*kind, pattern.captures(text.as_bytes())?)))?;
     let name = lossy(&found["name"]);
+    // The verb is "create" or "add", or else "drop" or "remove".
     let shift = Shift::of(b"cCaA".contains(&found["verb"][0]));
     let owner = found.name("owner").map(|owner| lossy(owner.as_bytes()));
     (!is_one_of(&name, "constraint primary foreign unique index key check")).then_some(Fact::Item {

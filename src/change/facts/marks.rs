@@ -1,7 +1,9 @@
 //! Facts that a few words on a line decide: visibility, skipped tests and code that is commented out.
 
+use std::ops::Range;
+
 use super::fact::{Direction, Fact, ItemKind, Shift};
-use super::file::{File, NEW, OLD};
+use super::file::{File, NEW, OLD, opposite};
 use super::source::{Class, Source, Token, split};
 use super::syntax::Family;
 use crate::change::text::{is_one_of, regex};
@@ -28,46 +30,47 @@ pub fn find(file: &mut File) {
             if let Some(test) = skip_mark(file, side, line) {
                 file.note(Fact::Skip { shift: Shift::OF_SIDE[side], test });
                 file.close(side, [line]);
-            } else if let Some(name) =
-                test_title(&file.sides[side], line).filter(|name| !file.sides[1 - side].text.contains(name))
+            } else if let Some(name) = test_title(&file.sides[side], line)
+                .filter(|name| !file.sides[opposite(side)].text.contains(name))
             {
-                file.note(Fact::Item {
-                    shift: Shift::OF_SIDE[side],
-                    kind: ItemKind::Test,
-                    name: name.to_owned(),
-                    owner: None,
-                });
+                file.note(Fact::item(Shift::OF_SIDE[side], ItemKind::Test, name.to_owned()));
             }
         }
     }
 }
 
 fn commented_out(file: &mut File) {
-    let text = |source: &Source<'_>, lines: &[usize]| -> String {
-        let tokens = lines.iter().flat_map(|&line| split(source.lines[line]));
-        tokens.map(|token| token.text).filter(|text| !"/#*-;<!>".contains(text)).collect()
-    };
     for side in [OLD, NEW] {
-        // A block comment around unchanged lines shows only as its two ends.
-        for (at, hunk) in file.hunks.iter().enumerate() {
-            let lines = [OLD, NEW].map(|side| file.open_in(side, &hunk[side]));
-            let (commented, plain) = (&file.sides[side], &file.sides[1 - side]);
-            let is_wrapped = lines[1 - side].is_empty()
-                && matches!(&lines[side][..], &[line] if ["/*", "<!--"].contains(&commented.lines[line].trim()))
-                && hunk[1 - side].end < plain.lines.len();
-            let code = if is_wrapped { vec![hunk[1 - side].end] } else { lines[1 - side].clone() };
-            let Some(&first) = code.iter().find(|&&line| !plain.is_comment(line)) else { continue };
-            let is_same = || {
-                lines[side].iter().all(|&line| commented.is_comment(line))
-                    && text(commented, &lines[side]) == text(plain, &code)
-            };
-            let Some(name) = subject_of(plain, first).filter(|_| is_wrapped || is_same()) else { continue };
-            file.note(Fact::CommentedOut { shift: Shift::OF_SIDE[side], name: name.to_owned() });
-            for side in [OLD, NEW] {
-                file.close(side, file.hunks[at][side].clone());
+        for hunk in file.hunks {
+            if let Some(name) = commented_on(file, side, hunk) {
+                file.note(Fact::CommentedOut { shift: Shift::OF_SIDE[side], name: name.to_owned() });
+                file.close_hunk(hunk);
             }
         }
     }
+}
+
+/// The name of the code that a hunk has as a comment on `side`, and as code on the other.
+fn commented_on<'a>(file: &File<'a>, side: usize, hunk: &[Range<usize>; 2]) -> Option<&'a str> {
+    let (commented, plain) = (&file.sides[side], &file.sides[opposite(side)]);
+    let [comment_lines, plain_lines] = [side, opposite(side)].map(|side| file.open_in(side, &hunk[side]));
+    // A block comment around unchanged lines shows only as its two ends.
+    let opens_block =
+        matches!(comment_lines[..], [line] if ["/*", "<!--"].contains(&commented.lines[line].trim()));
+    let next = hunk[opposite(side)].end;
+    let is_wrapped = opens_block && plain_lines.is_empty() && next < plain.lines.len();
+    let code = if is_wrapped { vec![next] } else { plain_lines };
+    let first = *code.iter().find(|&&line| !plain.is_comment(line))?;
+    let is_same = || {
+        comment_lines.iter().all(|&line| commented.is_comment(line))
+            && without_comment_marks(commented, &comment_lines) == without_comment_marks(plain, &code)
+    };
+    subject_of(plain, first).filter(|_| is_wrapped || is_same())
+}
+
+fn without_comment_marks(source: &Source, lines: &[usize]) -> String {
+    let tokens = lines.iter().flat_map(|&line| split(source.lines[line]));
+    tokens.map(|token| token.text).filter(|text| !"/#*-;<!>".contains(text)).collect()
 }
 
 /// What a line is about: what it defines, assigns or calls first.
@@ -84,24 +87,30 @@ fn subject_of<'a>(source: &Source<'a>, line: usize) -> Option<&'a str> {
         .find(|&at| "(=:".contains(tokens[at].text) && is_name(&tokens[at - 1]))
         .map(|at| at - 1);
     let at = at.or_else(|| tokens.iter().position(is_name))?;
-    // Keeps what dots and hyphens join to it, as in `console.log`.
-    let text = source.lines[line];
-    let end = tokens[at].text.as_ptr() as usize - text.as_ptr() as usize + tokens[at].text.len();
-    let name = text[..end].rsplit(|c: char| !c.is_alphanumeric() && !"_.-".contains(c)).next()?;
+    let name = tokens[at].dotted_name(source.lines[line]);
     Some(name.trim_start_matches("self.").trim_start_matches("this.").trim_start_matches(['.', '-']))
 }
 
-fn visibility(file: &File, pair: [usize; 2]) -> Option<Fact> {
-    let is_c = file.syntax.is("c");
-    let is_modifier = |text: &str| {
-        is_one_of(text, "public private protected internal pub export") || (is_c && text == "static")
-    };
-    let [old, new] = [OLD, NEW].map(|side| {
-        let mut words: Vec<&str> = file.sides[side].code(pair[side]).iter().map(|token| token.text).collect();
+/// A line of code, taken apart into its visibility and the rest.
+struct Declaration<'a> {
+    /// An index into `VISIBILITIES`.
+    level: usize,
+    words: Vec<&'a str>,
+}
+
+impl<'a> Declaration<'a> {
+    fn of(file: &File<'a>, pair: [usize; 2], side: usize) -> Option<Self> {
+        let is_modifier = |word: &&str| {
+            is_one_of(word, "public private protected internal pub export")
+                || (file.syntax.is("c") && *word == "static")
+        };
+        let mut words = file.sides[side].words(pair[side]);
         let is_crate = words.starts_with(&["pub", "(", "crate", ")"]);
-        words.drain(..if is_crate { 4 } else { 0 });
-        let modifier = words.iter().take(3).position(|word| is_modifier(word)).map(|at| words.remove(at));
-        let level = match modifier {
+        if is_crate {
+            words.drain(..4);
+        }
+        let modifier = words.iter().take(3).position(is_modifier).map(|at| words.remove(at));
+        let visibility = match modifier {
             _ if is_crate => "crate-visible",
             Some("pub") => "public",
             Some("export") => "exported",
@@ -112,19 +121,19 @@ fn visibility(file: &File, pair: [usize; 2]) -> Option<Fact> {
             None if file.texts(pair).iter().any(|line| line.trim_start().starts_with("export")) => "private",
             None => "public",
         };
-        (VISIBILITIES.iter().position(|known| *known == level), words)
-    });
-    let direction = Direction::between(old.0?, new.0?).filter(|_| old.1 == new.1)?;
-    let source = &file.sides[NEW];
-    let after_keyword = new
-        .1
-        .windows(2)
-        .find(|words| is_one_of(words[0], "mod class struct enum val var const let func"))
-        .map(|words| words[1]);
+        Some(Self { level: VISIBILITIES.iter().position(|known| *known == visibility)?, words })
+    }
+}
+
+fn visibility(file: &File, pair: [usize; 2]) -> Option<Fact> {
+    let (old, new) = (Declaration::of(file, pair, OLD)?, Declaration::of(file, pair, NEW)?);
+    let direction = Direction::between(old.level, new.level).filter(|_| old.words == new.words)?;
+    let declares = |two: &&[&str]| is_one_of(two[0], "mod class struct enum val var const let func");
+    let after_keyword = new.words.windows(2).find(declares).map(|two| two[1]);
     let name = after_keyword
         .filter(|name| !is_one_of(name, "fn class"))
-        .or_else(|| subject_of(source, pair[NEW]))?;
-    Some(Fact::Visibility { name: name.to_owned(), new: VISIBILITIES[new.0?].to_owned(), direction })
+        .or_else(|| subject_of(&file.sides[NEW], pair[NEW]))?;
+    Some(Fact::Visibility { name: name.to_owned(), new: VISIBILITIES[new.level].to_owned(), direction })
 }
 
 /// The title in `it("...")`, `test "..."` and the like.
@@ -142,16 +151,16 @@ pub fn test_title<'a>(source: &Source<'a>, line: usize) -> Option<&'a str> {
 
 /// `it` became `it.skip` or `xit`, or the other way round.
 fn skipped_in_place(file: &File, pair: [usize; 2]) -> Option<Fact> {
-    let [old, new] = file.texts(pair).map(|line| {
+    let [(was_skipped, old), (is_skipped, new)] = file.texts(pair).map(|line| {
         let line = line.trim();
         let plain = line.strip_prefix('x').unwrap_or(line).replacen(".skip", "", 1);
         (plain != line, plain)
     });
-    let test = test_title(&file.sides[NEW], pair[NEW]).filter(|_| old.1 == new.1 && old.0 != new.0)?;
-    Some(Fact::Skip { shift: Shift::of(new.0), test: test.to_owned() })
+    let test = test_title(&file.sides[NEW], pair[NEW]).filter(|_| old == new && was_skipped != is_skipped)?;
+    Some(Fact::Skip { shift: Shift::of(is_skipped), test: test.to_owned() })
 }
 
-/// The test that a line of its own skips, if the test is there both before and after.
+/// The test that a line such as `@Ignore` or `t.Skip()` skips, unless the test itself came or went.
 fn skip_mark(file: &File, side: usize, line: usize) -> Option<String> {
     let source = &file.sides[side];
     let text = source.lines[line].trim();
@@ -165,7 +174,7 @@ fn skip_mark(file: &File, side: usize, line: usize) -> Option<String> {
     let within = regex!(
         r#"^(?:t\.Skip\w*\(.*\)|(?:pytest\.skip|self\.skipTest|\$this->markTestSkipped|GTEST_SKIP)\(.*\);?|skip(?: ["'].*)?)$"#
     );
-    let test = if above.is_match(text.as_bytes()) {
+    let (test, test_line) = if above.is_match(text.as_bytes()) {
         let below =
             source.outline.definitions.iter().find(|one| (line..line + 5).contains(&one.name_line))?;
         (below.name, below.name_line)
@@ -175,5 +184,5 @@ fn skip_mark(file: &File, side: usize, line: usize) -> Option<String> {
     } else {
         return None;
     };
-    (!file.is_changed(side, test.1)).then(|| test.0.to_owned())
+    (!file.is_changed(side, test_line)).then(|| test.to_owned())
 }

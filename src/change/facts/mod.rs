@@ -1,7 +1,7 @@
 //! Finds what can be proved about a change, from the old and the new text of its files.
 //!
 //! Each finder notes facts and closes the changed lines that they explain. Later finders see only the
-//! lines that are still open, and a file with none left is explained.
+//! lines that are still open. A file with no open line left counts as explained.
 
 mod cosmetic;
 mod credential;
@@ -9,26 +9,33 @@ mod definitions;
 mod dependencies;
 mod fact;
 mod file;
+mod imports;
 mod java_names;
+mod key;
+mod layout;
 mod lists;
+mod manifests;
 mod marks;
 mod outline;
+mod parameters;
 mod replacements;
 mod settings;
 mod source;
 mod syntax;
 #[cfg(test)]
 pub(crate) mod tests;
+mod token_bag;
 mod values;
 mod version;
 
 use std::ops::Range;
 
+use super::private::PrivateValue;
 use super::text::without_bom;
 use super::{FileChange, Status};
 pub(super) use credential::SIGNS as CREDENTIAL_SIGNS;
 pub use fact::{Cosmetic, Direction, Fact, ItemKind, Shift};
-use file::{File, NEW, OLD};
+use file::{File, NEW, OLD, opposite};
 use outline::{Grammar, Outline};
 pub use settings::switched;
 use source::Source;
@@ -41,7 +48,7 @@ const CHANGED_LINES: usize = 3000;
 const FACTS_PER_FILE: usize = 24;
 /// The unchanged lines around a hunk that a `Change` may show.
 const CONTEXT_LINES: usize = 4;
-/// A fact also explains this many changed comment lines, which mostly tell of it.
+/// A fact also explains this many changed comment lines, since those mostly describe it.
 const COMMENT_LINES: usize = 6;
 
 /// A file's two texts and how they differ.
@@ -80,35 +87,39 @@ pub fn gather(changes: &mut [FileChange], versions: &[Versions]) {
         files.push(file);
     }
     replacements::find(&mut files);
+    files.iter_mut().for_each(parameters::find);
     definitions::find(&mut files);
+    files.iter_mut().for_each(imports::find);
 
+    let private = private_values(&files, versions, &old_paths);
+    for ((change, mut file), private) in changes.iter_mut().zip(files).zip(private) {
+        change.is_explained &= is_explained(&file, &change.status) && file.facts.len() <= FACTS_PER_FILE;
+        // Names come from the text as it is stored, which the filter of secrets has not seen.
+        let found = file.facts.len();
+        file.facts.retain(|fact| !fact.to_string().split('/').any(super::secret::has_token));
+        change.is_explained &= file.facts.len() == found;
+        file.facts.sort_by_key(Fact::rank);
+        file.facts.truncate(FACTS_PER_FILE);
+        (change.facts, change.private) = (file.facts, private);
+    }
+}
+
+/// For each file, the values on its shown lines that a draft may not quote.
+fn private_values(files: &[File], versions: &[Versions], old_paths: &[String]) -> Vec<Vec<PrivateValue>> {
     let mut sorter = values::Sorter::default();
     for (at, (file, versions)) in files.iter().zip(versions).enumerate() {
         sorter.read_path(at, file.path);
         sorter.read_path(at, &old_paths[at]);
         for side in [OLD, NEW] {
-            file.sides[side]
-                .outline
-                .definitions
-                .iter()
-                .for_each(|definition| sorter.add_name(definition.name));
-            versions.shown[side].iter().for_each(|&line| sorter.read_line(at, file, side, line));
+            for definition in &file.sides[side].outline.definitions {
+                sorter.add_name(definition.name);
+            }
+            for &line in &versions.shown[side] {
+                sorter.read_line(at, file, side, line);
+            }
         }
     }
-    let private = sorter.finish(files.len());
-    for ((change, mut file), private) in changes.iter_mut().zip(files).zip(private) {
-        change.is_explained &= is_explained(&file, &change.status) && file.facts.len() <= FACTS_PER_FILE;
-        // Names come from the text as it is stored, which the filter of secrets has not seen.
-        file.facts.retain(|fact| {
-            !fact.to_string().split('/').any(super::secret::has_token) || {
-                change.is_explained = false;
-                false
-            }
-        });
-        file.facts.sort_by_key(Fact::rank);
-        file.facts.truncate(FACTS_PER_FILE);
-        (change.facts, change.private) = (file.facts, private);
-    }
+    sorter.finish(files.len())
 }
 
 fn read<'a>(
@@ -154,7 +165,10 @@ fn find_in(file: &mut File, versions: &Versions) {
         Some(Cosmetic::Comments) => file.note(Fact::Cosmetic(Cosmetic::Comments)),
         Some(cosmetic) => file.settle(Fact::Cosmetic(cosmetic)),
         None => {
-            [lists::find, dependencies::find, marks::find, settings::find].iter().for_each(|find| find(file))
+            lists::find(file);
+            dependencies::find(file);
+            marks::find(file);
+            settings::find(file);
         }
     }
 }
@@ -169,16 +183,16 @@ fn is_explained(file: &File, status: &Status) -> bool {
     let mut goes_along = |side: usize, line: usize| {
         let source = &file.sides[side];
         if source.is_comment(line) {
-            // A whole file's heading is its licence.
+            // The comments of an added or deleted file are mostly its licence, and are not counted.
             comments += usize::from(matches!(status, Status::Modified | Status::Renamed { .. }));
             return has_code_fact && comments <= COMMENT_LINES;
         }
         // The last item of a list gains a comma when another follows.
         let bare = |text: &'_ str| text.trim().trim_end_matches(',').to_owned();
         let has_twin = || {
-            file.open[1 - side].iter().take(50).any(|&other| {
-                (is_extraction || file.sides[1 - side].lines[other] != source.lines[line])
-                    && bare(file.sides[1 - side].lines[other]) == bare(source.lines[line])
+            file.open[opposite(side)].iter().take(50).any(|&other| {
+                (is_extraction || file.sides[opposite(side)].lines[other] != source.lines[line])
+                    && bare(file.sides[opposite(side)].lines[other]) == bare(source.lines[line])
             })
         };
         source.is_import(line)

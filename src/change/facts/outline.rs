@@ -3,7 +3,7 @@
 //! A pattern captures `@comment`, `@string`, `@import`, or a definition by its kind with its `@name`
 //! and any `@parameters`.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
 use tree_sitter::{InputEdit, Language, Node, Parser, Point, Query, QueryCursor, StreamingIterator, Tree};
@@ -11,6 +11,7 @@ use tree_sitter::{InputEdit, Language, Node, Parser, Point, Query, QueryCursor, 
 use super::fact::ItemKind;
 use super::source::{Class, Span};
 use super::syntax::Syntax;
+use crate::change::text::common_ends;
 
 pub struct Grammar {
     extensions: &'static str,
@@ -47,8 +48,8 @@ static GRAMMARS: [Grammar; 13] = [
     grammar!("kt", tree_sitter_kotlin_ng::LANGUAGE, "kotlin"),
 ];
 
-/// A parser's recovery from errors can take far longer than parsing. This many of its checks for
-/// progress, each a hundred steps, are allowed for a kilobyte.
+/// A parser's recovery from errors can take far longer than parsing. It reports progress every hundred
+/// steps, and is stopped after this many reports for each kilobyte of text.
 const CHECKS_PER_KILOBYTE: usize = 40;
 
 #[derive(Default)]
@@ -80,20 +81,16 @@ impl Grammar {
     pub fn parse(&self, [old, new]: [&str; 2]) -> Option<[Tree; 2]> {
         let mut parser = Parser::new();
         parser.set_language(&(self.language)()).expect("the grammar suits this tree-sitter");
-        let mut parse = |text: &str, earlier: Option<&Tree>| {
+        let mut parse = |text: &str, old_tree: Option<&Tree>| {
             let mut checks = CHECKS_PER_KILOBYTE * (1 + text.len() / 1000);
             let mut check = |_: &_| {
                 checks = checks.saturating_sub(1);
-                if checks == 0 {
-                    std::ops::ControlFlow::Break(())
-                } else {
-                    std::ops::ControlFlow::Continue(())
-                }
+                if checks == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
             let options = tree_sitter::ParseOptions::new().progress_callback(&mut check);
             parser.parse_with_options(
                 &mut |at, _| text.as_bytes().get(at..).unwrap_or_default(),
-                earlier,
+                old_tree,
                 Some(options),
             )
         };
@@ -110,7 +107,7 @@ impl Grammar {
         })
     }
 
-    /// What overlaps the given bytes of `text`.
+    /// The comments, strings, imports and definitions that overlap the given bytes of `text`.
     pub fn outline<'a>(&self, tree: &Tree, text: &'a str, bytes: Range<usize>) -> Outline<'a> {
         let (query, mut cursor) = (self.query(), QueryCursor::new());
         let mut outline = Outline { is_certain: !tree.root_node().has_error(), ..Outline::default() };
@@ -184,8 +181,7 @@ fn parameters<'a>(list: Node, text: &'a str) -> Vec<&'a str> {
 
 /// One edit that spans all that differs.
 fn difference(old: &[u8], new: &[u8]) -> InputEdit {
-    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (head, tail) = common_ends(old, new);
     let point = |before: &[u8]| Point {
         row: before.iter().filter(|&&byte| byte == b'\n').count(),
         column: before.iter().rev().take_while(|&&byte| byte != b'\n').count(),

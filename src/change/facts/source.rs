@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::outline::{Definition, Outline};
-use crate::change::text::{cut, is_name_char, regex};
+use crate::change::text::{cut, indent, is_name_char, offset_in, regex};
 
 /// The rest of a longer line is one token.
 const LINE_BYTES: usize = 1000;
@@ -41,6 +41,18 @@ pub struct Source<'a> {
 }
 
 impl<'a> Token<'a> {
+    /// Where the token lies in `text`, which it was cut from.
+    pub fn range_in(self, text: &str) -> Range<usize> {
+        let start = offset_in(text, self.text);
+        start..start + self.text.len()
+    }
+
+    /// The token with what dots and hyphens join to its start in `line`, as in `console.log`.
+    pub fn dotted_name(self, line: &'a str) -> &'a str {
+        let upto = &line[..self.range_in(line).end];
+        upto.rsplit(|c: char| !c.is_alphanumeric() && !"_.-".contains(c)).next().unwrap_or_default()
+    }
+
     /// A string without its quotes and any letters before them. Other tokens stay as they are.
     pub fn unquoted(self) -> &'a str {
         const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -55,9 +67,7 @@ impl<'a> Token<'a> {
 impl<'a> Source<'a> {
     /// Where a line starts in the text. The line after the last starts at the end.
     pub fn offset(&self, line: usize) -> usize {
-        self.lines
-            .get(line)
-            .map_or(self.text.len(), |line| line.as_ptr() as usize - self.text.as_ptr() as usize)
+        self.lines.get(line).map_or(self.text.len(), |line| offset_in(self.text, line))
     }
 
     pub fn tokens(&self, line: usize) -> Vec<Token<'a>> {
@@ -75,7 +85,9 @@ impl<'a> Source<'a> {
         }
         tokens.extend(split(&self.text[at..end]));
         let rest = &self.lines[line][end - self.offset(line)..];
-        tokens.extend((!rest.is_empty()).then_some(Token { class: Class::Text, text: rest }));
+        if !rest.is_empty() {
+            tokens.push(Token { class: Class::Text, text: rest });
+        }
         tokens
     }
 
@@ -84,6 +96,11 @@ impl<'a> Source<'a> {
         let mut tokens = self.tokens(line);
         tokens.retain(|token| token.class != Class::Comment);
         tokens
+    }
+
+    /// The text of each token of `code`.
+    pub fn words(&self, line: usize) -> Vec<&'a str> {
+        self.code(line).iter().map(|token| token.text).collect()
     }
 
     pub fn is_comment(&self, line: usize) -> bool {
@@ -105,9 +122,8 @@ impl<'a> Source<'a> {
         around.min_by_key(|definition| definition.lines.len())
     }
 
-    /// The lines above that are ever less indented, nearest first, and then the heading of the section.
+    /// The lines that this one is nested under, nearest first: by indentation, and by a `[section]` heading.
     pub fn parents(&self, line: usize) -> impl Iterator<Item = &'a str> {
-        let indent = |line: &str| line.len() - line.trim_start().len();
         // An item of a YAML list need not be indented under its key.
         let depth_of = move |line: &str| 2 * indent(line) + usize::from(line.trim_start().starts_with("- "));
         let (mut depth, mut has_section) = (depth_of(self.lines[line]), false);
@@ -123,6 +139,11 @@ impl<'a> Source<'a> {
             },
         )
     }
+}
+
+/// The words and numbers of a text, without its marks.
+pub fn unmarked(text: &str) -> impl Iterator<Item = &str> {
+    split(text).filter(|token| token.class != Class::Mark).map(|token| token.text)
 }
 
 /// Words, numbers and single marks, with no regard for strings and comments.

@@ -10,7 +10,7 @@ use crate::change::split_path;
 pub enum Family {
     /// Values are quoted or are numbers, and every other word is a name.
     Code,
-    /// A key, and then a value that needs no quotes. Unknown files count as these, which quotes least.
+    /// A key, and then a value that needs no quotes. Unknown files count as settings, which keeps most private.
     Settings,
     /// Commands with their arguments.
     Shell,
@@ -106,7 +106,7 @@ impl Syntax {
         let until = |open: &str, close: &str| -> Range<usize> {
             at..rest[open.len()..].find(close).map_or(text.len(), |end| at + open.len() + end + close.len())
         };
-        // Otherwise it is part of an address or a pattern.
+        // A `//` or `#` that is joined to the text before it is part of a URL or a pattern.
         let is_apart = before.is_ascii_whitespace() || b";,){}".contains(&before);
         let is_directive =
             ["#!", "#define", "#cmakedefine", "#undef", "#include"].iter().any(|word| rest.starts_with(word));

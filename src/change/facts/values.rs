@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::file::File;
 use super::source::{Class, Token};
 use super::syntax::Family;
-use super::{credential, dependencies, marks};
+use super::{credential, manifests, marks};
 use crate::change::private::{PrivateValue, Secrecy, is_harmless, letters_and_digits};
 use crate::change::split_path;
 use crate::change::text::{cut, is_one_of, regex};
@@ -16,14 +16,71 @@ const NAMING_KEYS: &str = "name id key class classname title description label s
 /// As much of a line as a `Change` keeps.
 const LINE_BYTES: usize = 400;
 
-/// Gathers both from all files, since one file may name what another only holds as a value.
+/// Gathers names and values from all files, since a word that is a name in any of them is public.
 #[derive(Default)]
 pub struct Sorter<'a> {
     public: FxHashSet<String>,
-    values: Vec<(usize, &'a str, Secrecy)>,
-    /// Of the line that is being read.
+    values: Vec<Value<'a>>,
+    /// The index of the file that is being read.
     file: usize,
+    /// Whether the line that is being read is near a credential.
     is_guarded: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Value<'a> {
+    file: usize,
+    text: &'a str,
+    secrecy: Secrecy,
+}
+
+/// The text of the tokens around one token of code. Each is empty past the ends of the line.
+struct Around<'a> {
+    two_before: &'a str,
+    before: &'a str,
+    after: &'a str,
+    two_after: &'a str,
+}
+
+impl<'a> Around<'a> {
+    fn of(tokens: &[Token<'a>], at: usize) -> Self {
+        let text = |step: isize| {
+            at.checked_add_signed(step).and_then(|at| tokens.get(at)).map_or("", |token| token.text)
+        };
+        Self { two_before: text(-2), before: text(-1), after: text(1), two_after: text(2) }
+    }
+
+    /// Whether a string here names something, as in `"a": 1`, `map["a"]` and `getenv("A")`.
+    fn is_key(&self) -> bool {
+        const LOOKUPS: &str =
+            "get getenv env var fetch getproperty getenvironmentvariable lookupenv require import";
+        let Self { two_before, before, after, two_after } = *self;
+        let is_field = after == ":" && before != "?" && before != "case";
+        let is_assigned_to = after == "=" && two_after != "=";
+        let is_index =
+            before == "[" && after == "]" && two_before.ends_with(|c: char| c.is_alphanumeric() || c == ']');
+        let is_looked_up = before == "(" && is_one_of(two_before, LOOKUPS);
+        let is_class_or_id = before == "=" && is_one_of(two_before, "class classname id");
+        is_field || is_assigned_to || is_index || is_looked_up || is_class_or_id
+    }
+
+    /// As in `= word;` or `IDENTIFIED BY word`.
+    fn is_assigned(&self) -> bool {
+        is_one_of(self.before, "= : by password") && "; ,".contains(self.after)
+    }
+
+    /// As in Ruby's `login(:word)`.
+    fn is_symbol(&self) -> bool {
+        self.before == ":" && is_one_of(self.two_before, "= , ( >") && ",)".contains(self.after)
+    }
+}
+
+/// Whether a string is a sentence about a credential, such as an error's text, and is not given to one.
+fn only_mentions_credential(tokens: &[Token], at: usize) -> bool {
+    let text = tokens[at].text;
+    text.split(' ').count() > 2
+        && credential::is_named(text)
+        && !tokens[..at].iter().any(|other| credential::is_named(other.text))
 }
 
 impl<'a> Sorter<'a> {
@@ -31,14 +88,14 @@ impl<'a> Sorter<'a> {
         self.public.extend(letters_and_digits(text));
     }
 
-    /// A path is public, but for a number that follows talk of a credential in the file's name.
+    /// A path is public, except for a number after a word such as "pin" in the file's name.
     pub fn read_path(&mut self, index: usize, path: &'a str) {
         let (folder, name) = split_path(path);
         self.add_name(folder);
         let mut is_guarded = false;
         for word in name.split(|c: char| !c.is_alphanumeric()) {
             match is_guarded && word.bytes().filter(u8::is_ascii_digit).count() >= 3 {
-                true => self.values.push((index, word, Secrecy::Secret)),
+                true => self.values.push(Value { file: index, text: word, secrecy: Secrecy::Secret }),
                 false => self.add_name(word),
             }
             is_guarded |= credential::is_named(word);
@@ -48,22 +105,25 @@ impl<'a> Sorter<'a> {
     pub fn read_line(&mut self, index: usize, file: &File<'a>, side: usize, line: usize) {
         let (source, syntax) = (&file.sides[side], &file.syntax);
         let text = cut(source.lines[line].trim(), LINE_BYTES);
-        let is_manifest_line =
-            !text.contains("://") && dependencies::requirement(source, syntax, line).is_some();
-        if is_manifest_line
-            || syntax.family == Family::Patterns
-            || (syntax.family == Family::Code && source.is_import(line) && !text.contains("://"))
-        {
-            let tokens = source.tokens(line);
-            (self.file, self.is_guarded) = (index, credential::is_named(text));
-            return tokens.iter().for_each(|token| match token.class {
-                Class::Comment => self.prose(token.text),
-                _ => self.add_name(token.text),
-            });
-        }
-        (self.file, self.is_guarded) = (index, credential::is_near(file, side, line));
+        let names_package = || {
+            manifests::requirement(source, syntax, line).is_some()
+                || (syntax.family == Family::Code && source.is_import(line))
+        };
+        let has_only_names = syntax.family == Family::Patterns || (!text.contains("://") && names_package());
+        self.file = index;
+        self.is_guarded =
+            if has_only_names { credential::is_named(text) } else { credential::is_near(file, side, line) };
         let tokens = source.tokens(line);
-        tokens.iter().filter(|token| token.class == Class::Comment).for_each(|token| self.prose(token.text));
+        for token in &tokens {
+            if token.class == Class::Comment {
+                self.prose(token.text);
+            } else if has_only_names {
+                self.add_name(token.text);
+            }
+        }
+        if has_only_names {
+            return;
+        }
         let uncommented = tokens.iter().find(|token| token.class == Class::Comment).map_or(text, |comment| {
             cut(text, (comment.text.as_ptr() as usize).saturating_sub(text.as_ptr() as usize))
         });
@@ -79,12 +139,17 @@ impl<'a> Sorter<'a> {
         }
     }
 
+    fn add_value(&mut self, text: &'a str, secrecy: Secrecy) {
+        self.values.push(Value { file: self.file, text, secrecy });
+    }
+
+    /// A value is secret near a credential, and otherwise private unless it is plainly harmless.
     fn value(&mut self, text: &'a str) {
         let text = text.trim().trim_matches(['"', '\'', '`', ',', ';']);
         if self.is_guarded {
-            self.values.push((self.file, text, Secrecy::Secret));
+            self.add_value(text, Secrecy::Secret);
         } else if !is_harmless(text) {
-            self.values.push((self.file, text, Secrecy::Value));
+            self.add_value(text, Secrecy::Value);
         }
     }
 
@@ -97,56 +162,26 @@ impl<'a> Sorter<'a> {
     }
 
     fn code(&mut self, tokens: &[Token<'a>], test_title: Option<&str>, is_parsed: bool) {
-        let text = |at: Option<usize>| at.and_then(|at| tokens.get(at)).map_or("", |token| token.text);
         for (at, token) in tokens.iter().enumerate() {
-            let (before, after) = (text(at.checked_sub(1)), text(Some(at + 1)));
-            let callee = text(at.checked_sub(2));
-            let is_key = (after == ":" && before != "?" && before != "case")
-                || (after == "=" && text(Some(at + 2)) != "=")
-                || (before == "["
-                    && after == "]"
-                    && callee.ends_with(|c: char| c.is_alphanumeric() || c == ']'))
-                || (before == "("
-                    && is_one_of(
-                        callee,
-                        "get getenv env var fetch getproperty getenvironmentvariable lookupenv require import",
-                    ))
-                || (before == "=" && is_one_of(callee, "class classname id"));
+            let around = Around::of(tokens, at);
             match token.class {
                 Class::Text if Some(token.unquoted()) == test_title => self.caption(token.unquoted()),
-                Class::Text if is_key && !token.text.contains("://") && !token.text.contains(' ') => {
+                Class::Text
+                    if around.is_key() && !token.text.contains("://") && !token.text.contains(' ') =>
+                {
                     self.add_name(token.text)
                 }
-                // A sentence that only mentions a credential, such as an error's text, is not one itself.
-                Class::Text
-                    if self.is_guarded
-                        && token.text.split(' ').count() > 2
-                        && credential::is_named(token.text)
-                        && !tokens[..at].iter().any(|other| credential::is_named(other.text)) =>
-                {
-                    self.values.push((self.file, token.unquoted(), Secrecy::Value));
+                Class::Text if self.is_guarded && only_mentions_credential(tokens, at) => {
+                    self.add_value(token.unquoted(), Secrecy::Value);
                     self.prose(token.unquoted());
                 }
                 Class::Text => self.value(token.unquoted()),
                 Class::Number => self.value(token.text),
                 // Without a grammar, a bare word may be a value, as in a here-document or an SQL statement.
-                Class::Word
-                    if self.is_guarded
-                        && !is_parsed
-                        && is_one_of(before, "= : by password")
-                        && "; ,".contains(after) =>
-                {
+                Class::Word if self.is_guarded && !is_parsed && around.is_assigned() => {
                     self.value(token.text)
                 }
-                Class::Word
-                    if self.is_guarded
-                        && before == ":"
-                        && !callee.ends_with(':')
-                        && ",)".contains(after)
-                        && is_one_of(callee, "= , ( > :") =>
-                {
-                    self.value(token.text)
-                }
+                Class::Word if self.is_guarded && around.is_symbol() => self.value(token.text),
                 Class::Word => self.add_name(token.text),
                 Class::Mark | Class::Comment => {}
             }
@@ -156,6 +191,7 @@ impl<'a> Sorter<'a> {
     /// Comments and documents, in which a value is quoted, assigned, or comes after talk of a credential.
     fn prose(&mut self, text: &'a str) {
         let text = cut(text, LINE_BYTES);
+        // Whether the word before announces a value, as "is" and "password:" do.
         let mut is_given = false;
         for word in text.split_whitespace() {
             let (name, assigned) =
@@ -173,10 +209,12 @@ impl<'a> Sorter<'a> {
             {
                 self.value(word);
             } else {
-                match self.is_guarded && !credential::is_named(name) {
-                    true => self.values.push((self.file, name, Secrecy::Wording)),
-                    false if name.contains([':', '/']) && self.is_guarded => self.value(name),
-                    false => self.add_name(name),
+                if self.is_guarded && !credential::is_named(name) {
+                    self.add_value(name, Secrecy::Wording);
+                } else if self.is_guarded && name.contains([':', '/']) {
+                    self.value(name);
+                } else {
+                    self.add_name(name);
                 }
                 self.value(assigned);
             }
@@ -184,10 +222,9 @@ impl<'a> Sorter<'a> {
                 || is_one_of(word, "is was / -p")
                 || credential::is_named(word);
         }
-        if let Some(last) = text
-            .split_whitespace()
-            .next_back()
-            .filter(|last| credential::is_named(text) && !credential::is_named(last))
+        if let Some(last) = text.split_whitespace().next_back()
+            && credential::is_named(text)
+            && !credential::is_named(last)
         {
             self.value(last);
         }
@@ -221,21 +258,21 @@ impl<'a> Sorter<'a> {
                 command.split_whitespace().skip_while(|word| is_one_of(word, "run sudo then do else if ! -"));
             let Some(program) = words.next() else { continue };
             let is_alone = !command.trim().contains(' ') && !command.contains(['(', ':']);
-            match program.contains('=')
-                || program.starts_with(['-', '"', '\''])
-                || (is_alone && self.is_guarded)
-            {
-                true => self.argument(program),
-                false => self.add_name(program),
+            let is_argument = program.contains('=') || program.starts_with(['-', '"', '\'']);
+            if is_argument || (is_alone && self.is_guarded) {
+                self.argument(program);
+            } else {
+                self.add_name(program);
             }
             let (mut installs, mut names_next) =
                 (false, is_one_of(program, "env arg export set function local"));
             for word in words {
-                match (installs && !self.is_guarded && !word.contains("://"))
-                    || (names_next && !word.contains('='))
-                {
-                    true => self.add_name(word),
-                    false => self.argument(word),
+                let is_package = installs && !self.is_guarded && !word.contains("://");
+                let is_variable = names_next && !word.contains('=');
+                if is_package || is_variable {
+                    self.add_name(word);
+                } else {
+                    self.argument(word);
                 }
                 installs |= word == "install"
                     || (word == "add" && is_one_of(program, "apk yarn pnpm cargo uv poetry"));
@@ -250,7 +287,7 @@ impl<'a> Sorter<'a> {
             .find(word.as_bytes());
         let (name, value) = word.split_at(name.map_or(0, |found| found.end()));
         self.add_name(name);
-        // In `-psecret` a reader sees one word.
+        // A draft could quote `-psecret` as the one word "psecret".
         if name.len() == 2 && name.starts_with('-') && value.len() > 3 {
             self.value(&word[1..]);
         }
@@ -273,32 +310,32 @@ impl<'a> Sorter<'a> {
                 }
                 let attribute = names.trim_end_matches('=').rsplit([' ', ':']).next().unwrap_or_default();
                 match pieces.next() {
-                    Some(value)
-                        if is_one_of(attribute, NAMING_KEYS)
-                            && (!self.is_guarded || credential::is_named(value)) =>
-                    {
-                        self.add_name(value)
-                    }
+                    Some(value) if self.is_naming(attribute, value) => self.add_name(value),
                     Some(value) => self.value(value),
                     None => {}
                 }
             }
             tag = inside.split(' ').next().unwrap_or(tag);
-            match is_data
-                && !(is_one_of(tag, NAMING_KEYS) && (!self.is_guarded || credential::is_named(content)))
-            {
-                true => self.value(content),
-                false if is_data => self.add_name(content),
-                false if self.is_guarded && !content.trim().contains(' ') => self.value(content),
-                false => self.caption(content),
+            let is_guarded_word = self.is_guarded && !content.trim().contains(' ');
+            if is_data && self.is_naming(tag, content) {
+                self.add_name(content);
+            } else if is_data || is_guarded_word {
+                self.value(content);
+            } else {
+                self.caption(content);
             }
         }
     }
 
-    /// For each of so many files, its values that have a word which no name has.
+    /// Whether the text under a tag or an attribute is a name. Near a credential, it must be the credential's name.
+    fn is_naming(&self, key: &str, text: &str) -> bool {
+        is_one_of(key, NAMING_KEYS) && (!self.is_guarded || credential::is_named(text))
+    }
+
+    /// The private values of each file. A value is dropped if all its words are also in names.
     pub fn finish(self, files: usize) -> Vec<Vec<PrivateValue>> {
         let (mut private, mut seen) = (vec![Vec::new(); files], FxHashSet::default());
-        for (file, text, secrecy) in self.values.into_iter().filter(|value| seen.insert(*value)) {
+        for Value { file, text, secrecy } in self.values.into_iter().filter(|value| seen.insert(*value)) {
             private[file]
                 .extend(PrivateValue::new(cut(text, LINE_BYTES), secrecy, |word| self.public.contains(word)));
         }

@@ -3,7 +3,7 @@
 use super::fact::Direction;
 use crate::change::text::regex;
 
-/// Where a part without a word stands among the stages of a release.
+/// The stage of a plain number. Stages before a release, such as "beta", are below it.
 const RELEASE: i8 = 0;
 
 /// `None` where the two cannot be ordered, as with a branch, a hash or another variant of an image.
@@ -12,7 +12,7 @@ pub fn direction(old: &str, new: &str) -> Option<Direction> {
     let length = old.len().max(new.len());
     old.resize(length, (RELEASE, 0));
     new.resize(length, (RELEASE, 0));
-    // Under one number, `slim` is neither above nor below `alpine`.
+    // `3.12-slim` is neither above nor below `3.12-alpine`.
     Direction::between(&old, &new)
         .filter(|_| old_variant == new_variant || old[0..length.min(3)] != new[0..length.min(3)])
 }

@@ -53,7 +53,7 @@ pub fn prompt(context: &DraftContext, ask: &Ask) -> String {
     for (lead, words) in
         [("The author's reason for the change", &context.hint), ("Start each with exactly", &context.typed)]
     {
-        lines.extend((!words.is_empty()).then(|| format!("{lead}: {}", secret::redact(words, "", true))));
+        lines.extend((!words.is_empty()).then(|| format!("{lead}: {}", secret::redact_line(words))));
     }
     lines.push("Print only those lines, best first, with no numbering, quotes or other text.\n".to_owned());
     lines.join("\n")
