@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::change::file_type::{FileType, Role};
 use facts::{Fact, ItemKind};
+use file_type::{FileType, Role};
 use name_kind::NameKind;
 use private::PrivateValue;
 
@@ -20,7 +20,7 @@ use private::PrivateValue;
 pub struct Change {
     /// Most important first.
     pub files: Vec<FileChange>,
-    /// Changed files past the listing limit.
+    /// How many more files changed than `files` lists.
     pub unlisted: usize,
 }
 
@@ -111,8 +111,8 @@ impl Change {
         self.files.iter().flat_map(|file| &file.facts).filter(|fact| seen.insert(*fact)).collect()
     }
 
-    /// The facts without those that only go along with more: the helpers of tests, one file's layout,
-    /// a word replaced once or twice.
+    /// The facts without the side effects of a larger change: helpers in tests, one file's layout, or a word
+    /// that was replaced once or twice.
     pub fn main_facts(&self) -> Vec<&Fact> {
         let written = || self.files.iter().filter(|file| file.role() != Role::Generated);
         let is_all_cosmetic = written().all(|file| file.facts.iter().any(Fact::is_cosmetic));
@@ -135,6 +135,10 @@ impl Change {
             file.is_explained || matches!(file.content, Content::Generated | Content::Unchanged)
         };
         self.unlisted == 0 && self.files.iter().all(is_told)
+    }
+
+    pub fn hunks(&self) -> impl Iterator<Item = &Hunk> {
+        self.files.iter().flat_map(|file| &file.hunks)
     }
 
     pub fn private_values(&self) -> impl Iterator<Item = &PrivateValue> {
@@ -173,7 +177,7 @@ impl FileChange {
     pub fn role(&self) -> Role {
         match self.content {
             Content::Generated => Role::Generated,
-            // An attribute has said that it is the project's own.
+            // Its path looks generated, but it was read because a git attribute says otherwise.
             Content::Text if Role::of(&self.path) == Role::Generated => Role::Code,
             _ => Role::of(&self.path),
         }

@@ -30,14 +30,15 @@ impl Drafter {
             let mut context = DraftContext::new(Change { files, unlisted: 0 }, &[], None, &options);
             context.style.make_list_item();
             // With no earlier subject to show that lines are plain, the model would start on a prefix.
-            let plain = |earlier: &RelatedSubject| RelatedSubject {
-                subject: split_prefix(&earlier.subject).1.to_owned(),
+            let plain = |related: &RelatedSubject| RelatedSubject {
+                subject: split_prefix(&related.subject).1.to_owned(),
                 overlap: 0.0,
                 age: usize::MAX,
             };
             context.history.subjects =
                 whole.history.subjects.iter().rev().take(EXAMPLES).map(plain).collect();
-            context.taken = context.history.subjects.iter().map(|earlier| words(&earlier.subject)).collect();
+            context.used_subjects =
+                context.history.subjects.iter().map(|related| words(&related.subject)).collect();
             context
         };
         let contexts: Vec<DraftContext> = parts(&whole.change).into_iter().map(context).collect();
@@ -83,7 +84,7 @@ fn parts(change: &Change) -> Vec<Vec<FileChange>> {
             break;
         }
     }
-    // Files of one folder and type that are all of the change still differ from each other.
+    // A list needs several lines, so a single group is split into its files again.
     if parts.len() == 1 {
         parts = files.iter().map(|&file| vec![file]).collect();
     }

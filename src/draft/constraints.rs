@@ -2,9 +2,10 @@
 
 use super::DraftContext;
 use super::veto::Veto;
-use crate::change::text::{is_name_char, is_one_of, is_unprintable, names, words};
+use super::well_formed::{dangles, is_closed, repeats};
+use crate::change::text::{is_one_of, is_unprintable, words};
 use crate::draft::grounding::Evidence;
-use crate::message::style::{Intent, TYPES};
+use crate::message::style::{Intent, is_type};
 use crate::message::subject::split_prefix;
 use crate::model::Model;
 use crate::model::lexicon::{self, Lexicon};
@@ -80,14 +81,17 @@ impl<'a> Constraints<'a> {
             result => result,
         };
         let text = whole.ok()?.strip_prefix(' ')?;
+        let typed = self.context.typed.as_str();
+        let is_typed = !typed.is_empty() && typed.starts_with(text);
+        (!self.context.is_constrained || is_typed || self.can_start_with(text)).then_some(bytes)
+    }
+
+    fn can_start_with(&self, text: &str) -> bool {
         let (style, typed) = (&self.context.style, self.context.typed.as_str());
-        if !self.context.has_rules || (!typed.is_empty() && typed.starts_with(text)) {
-            return Some(bytes);
-        }
         let padded = format!("{text} ");
         let (prefix, sentence) = split_prefix(&padded);
         let sentence = sentence.strip_suffix(' ').unwrap_or_default();
-        // A prefix is not a claim, and until its colon there is no telling that it is one.
+        // Prefixes are not checked against the change, and text that has no colon yet may become one.
         let may_be_prefix = || {
             prefix.is_empty()
                 && style.prefixes.range(text.to_owned()..).next().is_some_and(|known| known.starts_with(text))
@@ -101,8 +105,7 @@ impl<'a> Constraints<'a> {
             "" => style.allows(text),
             _ => text.starts_with(typed) && text.chars().count() <= style.room,
         };
-        let is_valid = is_tidy && is_in_style && (may_be_prefix() || self.is_sound(sentence, false));
-        is_valid.then_some(bytes)
+        is_tidy && is_in_style && (may_be_prefix() || self.is_sound(sentence, false))
     }
 
     /// The subject, if it is valid as it stands.
@@ -117,10 +120,10 @@ impl<'a> Constraints<'a> {
             is_closed(text)
                 && !dangles(sentence)
                 && is_whole
-                && !self.context.taken.contains(&words(text))
+                && !self.context.used_subjects.contains(&words(text))
                 && self.is_sound(sentence, true)
         };
-        (!self.context.has_rules || is_valid()).then(|| text.to_owned())
+        (!self.context.is_constrained || is_valid()).then(|| text.to_owned())
     }
 
     /// A branch's first subject, or the user's hint, if the search could have written it.
@@ -146,19 +149,19 @@ impl<'a> Constraints<'a> {
     }
 
     fn is_sound(&self, sentence: &str, finished: bool) -> bool {
-        // Refused its colon, the model would keep the rest of a prefix such as `fix(cli)!`.
-        let is_type = |word: &str| TYPES.iter().any(|kind| kind.eq_ignore_ascii_case(word));
-        !sentence.split_once(['(', '!']).is_some_and(|(head, _)| is_type(head))
+        // A model that may not end a prefix such as `fix(cli)!` with its colon would go on without one.
+        let is_broken_prefix = sentence.split_once(['(', '!']).is_some_and(|(head, _)| is_type(head));
+        !is_broken_prefix
             && !repeats(sentence, finished)
             && lexicon::covers(&[self.common_words, &self.own_words], sentence, finished)
             && self.is_true(sentence, finished)
     }
 
-    /// The checks on what a sentence says, which hold whoever wrote it.
+    /// The checks on what a sentence says. They also apply to subjects that the model did not write.
     fn is_true(&self, sentence: &str, finished: bool) -> bool {
         let whole = if finished { sentence } else { sentence.rsplit_once(' ').unwrap_or_default().0 };
-        // A subject starts with a verb, and that is no quotation.
         let is_common = |word: &str| self.common_words.has(word, false);
+        // The opening verb does not count as quoting a value, even if some value has that word.
         let claim =
             whole.split_once(' ').filter(|(verb, _)| is_one_of(verb, VERBS)).map_or(whole, |(_, rest)| rest);
         // Whatever the user typed is theirs to say.
@@ -179,7 +182,7 @@ impl DraftContext {
         Veto::new(&self.change, related, self.remarks().chain([self.branch.as_str()]))
     }
 
-    /// A subject from elsewhere in the repository's style, if it passes the checks on names, facts and
+    /// Gives another program's subject the repository's style, if it passes the checks on names, facts and
     /// private values. It may be in any language, so its words need not be the model's.
     pub fn accept(&self, model: &Model, subject: &str) -> Option<String> {
         let sketch = Sketch::default();
@@ -196,38 +199,6 @@ impl DraftContext {
         (is_tidy && self.style.allows(&subject) && constraints.is_true(sentence, true))
             .then(|| self.style.finish(&subject))
     }
-}
-
-fn is_closed(text: &str) -> bool {
-    let count = |mark: char| text.matches(mark).count();
-    let is_quote_open = text.rfind(" '").is_some_and(|at| !text[at + 2..].contains('\''));
-    [('(', ')'), ('[', ']'), ('{', '}')].iter().all(|&(open, close)| count(open) == count(close))
-        && ['`', '"'].iter().all(|&quote| count(quote).is_multiple_of(2))
-        && !is_quote_open
-}
-
-/// Whether the last word needs another. "in" and "on" do not, as in "log in".
-fn dangles(sentence: &str) -> bool {
-    let last = sentence.trim_end_matches('.').rsplit(' ').next().unwrap_or_default();
-    ["a", "an", "and", "as", "by", "for", "from", "into", "of", "or", "the", "to", "when", "with"]
-        .contains(&last)
-}
-
-/// Whether a long word or a pair of words comes twice, or a short word as in "a a" or "a to a".
-fn repeats(sentence: &str, finished: bool) -> bool {
-    let lower = sentence.to_lowercase();
-    let mut words: Vec<&str> = names(&lower).map(|(_, word)| word).collect();
-    if !finished && lower.ends_with(is_name_char) {
-        words.pop();
-    }
-    // The parts of versions do repeat.
-    words.retain(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
-    let pairs: Vec<&[&str]> = words.windows(2).collect();
-    words.iter().enumerate().any(|(at, word)| word.len() > 3 && words[..at].contains(word))
-        || pairs.iter().enumerate().any(|(at, pair)| pair[0] == pair[1] || pairs[..at].contains(pair))
-        || words.windows(3).any(|three| {
-            three[0] == three[2] && ["and", "or", "to", "with", "in", "for", "from", "of"].contains(&three[1])
-        })
 }
 
 #[cfg(test)]
@@ -256,7 +227,7 @@ mod tests {
     }
 
     #[test]
-    fn the_rules_refuse_the_rest() {
+    fn the_constraints_refuse_the_rest() {
         for subject in [
             "Raise max_cols",
             "Raise the zorp",

@@ -1,13 +1,11 @@
 //! All that is known before a commit is made or a pull request opened.
 
-use std::rc::Rc;
-use std::slice::from_ref;
-
 use anyhow::Result;
+use std::rc::Rc;
 
 use super::wording::Wording;
 use crate::change::Change;
-use crate::change::private::{self, PrivateValue};
+use crate::change::private;
 use crate::change::text::{is_one_of, printable, words};
 use crate::draft::grounding::Evidence;
 use crate::draft::stages::timed;
@@ -50,31 +48,31 @@ pub struct DraftContext {
     pub hint: String,
     /// The words of the branch's name, which steer drafts as a weaker hint does.
     pub branch: String,
-    /// Whether style and grounding are enforced. Published benchmarks enforce neither.
-    pub has_rules: bool,
-    /// Related subjects that were written only once, and so describe some other change.
-    pub(super) taken: Vec<Vec<String>>,
+    /// Whether the search applies its `Constraints`. Published benchmarks have none.
+    pub is_constrained: bool,
+    /// The words of related subjects that a draft may not repeat: each was written once, for another change.
+    pub(super) used_subjects: Vec<Vec<String>>,
 }
 
 impl DraftContext {
     pub fn new(
         change: Change,
-        earlier: &[Rc<PastCommit>],
+        past: &[Rc<PastCommit>],
         branch: Option<&str>,
         options: &DraftOptions,
     ) -> Self {
-        let style = Style::learn(earlier, &change, branch, &options.style);
-        let mut history = History::of(&change, earlier);
+        let style = Style::learn(past, &change, branch, &options.style);
+        let mut history = History::of(&change, past);
         let related = history.subjects.iter().map(|related| &related.subject);
         let is_unique = |subject: &&String| {
-            earlier.iter().filter(|commit| commit.subject.eq_ignore_ascii_case(subject)).count() == 1
+            past.iter().filter(|commit| commit.subject.eq_ignore_ascii_case(subject)).count() == 1
         };
-        let taken = related.filter(is_unique).map(|subject| words(subject)).collect();
+        let used_subjects = related.filter(is_unique).map(|subject| words(subject)).collect();
         if style.form == Form::Plain {
             // The model would copy a prefix that it is then not allowed to write.
             history.prefixes.clear();
             let shown = history.subjects.iter_mut().map(|related| &mut related.subject);
-            for subject in shown.chain(history.voters.iter_mut().map(|(subject, _)| subject)) {
+            for subject in shown.chain(history.voters.iter_mut().map(|voter| &mut voter.subject)) {
                 *subject = split_prefix(subject).1.to_owned();
             }
         }
@@ -87,12 +85,12 @@ impl DraftContext {
             hint: String::new(),
             branch,
             typed: String::new(),
-            has_rules: true,
-            taken,
+            is_constrained: true,
+            used_subjects,
         }
     }
 
-    /// The brief for the title of `request`. If that says nothing, the change has to speak.
+    /// The context for the title of `request`. With no description and no commits, it is drafted as a commit is.
     pub fn titling(self, request: PullRequest) -> Self {
         // A branch's name alone says less than the change.
         let has_text = request.is_described || !request.commits.is_empty();
@@ -103,7 +101,7 @@ impl DraftContext {
     pub fn staged(repo: &Repo, parent: Option<Rc<Commit>>, options: &DraftOptions) -> Result<Option<Self>> {
         let change = timed("diff", || repo.staged(parent.as_deref(), &options.exclude))?;
         let has_files = !change.files.is_empty();
-        let context = || Self::new(change, &repo.earlier(parent), repo.branch().as_deref(), options);
+        let context = || Self::new(change, &repo.past_commits(parent), repo.branch().as_deref(), options);
         Ok(has_files.then(|| timed("history", context)))
     }
 
@@ -111,7 +109,7 @@ impl DraftContext {
     pub fn before(repo: &Repo, commit: &Commit, options: &DraftOptions) -> Result<Self> {
         Ok(Self::new(
             repo.change(commit, &options.exclude)?,
-            &repo.earlier(repo.parent(commit, 0)),
+            &repo.past_commits(repo.parent(commit, 0)),
             None,
             options,
         ))
@@ -122,7 +120,7 @@ impl DraftContext {
         model.input_encoder().read(&self.change, &self.history, task)
     }
 
-    /// What was said about the change, beside the change itself.
+    /// What the user wrote about the change: a pull request's texts, the first words and the hint.
     pub(super) fn remarks(&self) -> impl Iterator<Item = &str> {
         self.request.iter().flat_map(PullRequest::texts).chain([self.typed.as_str(), &self.hint])
     }
@@ -136,18 +134,17 @@ impl DraftContext {
     /// Whether a sentence repeats a private value that the user has not written too.
     pub fn quotes_private(&self, sentence: &str, is_common: impl Fn(&str) -> bool) -> bool {
         let said: Vec<String> = self.remarks().flat_map(words).collect();
-        let mut unsaid = sentence
+        let unsaid = sentence
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !said.contains(&word.to_lowercase()));
-        let unsaid =
-            if said.is_empty() { sentence.to_owned() } else { unsaid.by_ref().collect::<Vec<_>>().join(" ") };
+        let unsaid = if said.is_empty() { sentence.to_owned() } else { unsaid.collect::<Vec<_>>().join(" ") };
         private::is_quoted(self.change.private_values(), &unsaid, is_common)
     }
 
     /// The first of the sentences that fits and keeps values private, with a prefix where one is due.
     pub(super) fn styled(&self, wording: Wording) -> Option<String> {
         let prefix = self.style.prefix_for(wording.intent, &self.change, &self.history);
-        // The verb is gitmsg's own, whatever a value may say.
+        // The first word is gitmsg's own verb, so it quotes nothing.
         let is_safe = |sentence: &&String| {
             !sentence.contains("***")
                 && !self.quotes_private(sentence.split_once(' ').unwrap_or_default().1, |word| {
@@ -162,35 +159,9 @@ impl DraftContext {
         subjects.find(|subject| self.style.allows(subject))
     }
 
-    /// The change as text for a program of the user's: no excluded file, and no value beside a credential.
-    pub fn shareable(&self) -> String {
-        let values: Vec<&PrivateValue> = self.change.private_values().collect();
-        let mut lines: Vec<String> = Vec::new();
-        for file in &self.change.files {
-            let from = file.old_path().map(|from| format!("{from} -> ")).unwrap_or_default();
-            lines.push(format!("{} {from}{}", file.status.word(), file.path));
-            lines.extend(file.facts.iter().map(|fact| format!("fact: {fact}")));
-            for hunk in &file.hunks {
-                lines.push(format!("@@ {}", hunk.definition));
-                let sides = [
-                    ("  ", from_ref(&hunk.above)),
-                    ("- ", &hunk.removed),
-                    ("+ ", &hunk.added),
-                    ("  ", from_ref(&hunk.below)),
-                ];
-                lines.extend(sides.iter().flat_map(|(sign, side)| {
-                    side.iter().filter(|line| !line.is_empty()).map(move |line| format!("{sign}{line}"))
-                }));
-            }
-        }
-        lines.extend((self.change.unlisted > 0).then(|| format!("and {} more files", self.change.unlisted)));
-        lines.iter().map(|line| printable(&private::masked(values.iter().copied(), line)) + "\n").collect()
-    }
-
     /// Whether the model has anything to read beyond paths.
     pub fn has_text(&self) -> bool {
-        let mut hunks = self.change.files.iter().flat_map(|file| &file.hunks);
         self.remarks().any(|text| !text.is_empty())
-            || hunks.any(|hunk| !hunk.added.is_empty() || !hunk.removed.is_empty())
+            || self.change.hunks().any(|hunk| !hunk.added.is_empty() || !hunk.removed.is_empty())
     }
 }

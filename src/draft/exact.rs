@@ -1,16 +1,17 @@
 //! Subjects that are written from the facts, with no model.
 
 use super::DraftContext;
-use super::wording::{self, Wording};
+use super::literal;
+use super::wording::{Wording, names};
 use crate::change::facts::{Cosmetic, Fact, ItemKind, Shift};
 use crate::change::file_type::Role;
 use crate::change::text::is_one_of;
 use crate::change::{Change, Content, FileChange, Status};
 use crate::message::style::Intent;
 
-/// A changelog that gains more lines than these tells of more than the facts beside it.
+/// A changelog entry longer than this describes more than the facts of the other files.
 const CHANGELOG_LINES: usize = 8;
-/// The name of a new definition tells the change up to this many lines.
+/// "Add NAME function" is enough for a change of up to this many lines.
 const NEW_CODE_LINES: usize = 15;
 
 /// The subject of a change that its facts tell in full.
@@ -20,39 +21,46 @@ pub fn exact(context: &DraftContext) -> Option<String> {
 
 /// A subject that says little and is surely true: the main fact, or where the change is.
 pub fn modest(context: &DraftContext) -> String {
-    let change = &context.change;
-    let lead: Vec<&FileChange> = change.files.iter().take(1).collect();
-    let of_fact = lead.first().and_then(|file| {
-        let first = file.facts.first().filter(|fact| !fact.is_cosmetic() || change.files.len() == 1)?;
-        let alike: Vec<&Fact> = file.facts.iter().filter(|fact| fact.rank() == first.rank()).collect();
-        context
-            .styled(Wording::of(&alike, change)?)
-            .or_else(|| context.styled(Wording::of(&[first], change)?))
-    });
-    of_fact.unwrap_or_else(|| {
-        let mut wording = super::literal::wording(change);
-        let definition =
-            wording::place(&lead).filter(|place| change.files.len() == 1 && !lead[0].path.ends_with(place));
-        wording
-            .sentences
-            .splice(..0, definition.map(|name| format!("Update {name} in {}", wording::named(&lead))));
-        let shortest = wording.sentences.last().cloned().unwrap_or_default();
-        context.styled(wording).unwrap_or(shortest)
-    })
+    of_main_fact(context).unwrap_or_else(|| of_place(context))
 }
 
-pub fn exact_wording(change: &Change) -> Option<Wording> {
-    let mut facts = change.facts();
-    let is_release = facts.iter().any(|fact| matches!(fact, Fact::Version { name: None, .. }));
-    let goes_along = |file: &FileChange| match file.role() {
+/// From the first fact of the most important file, with those like it if they fit.
+fn of_main_fact(context: &DraftContext) -> Option<String> {
+    let change = &context.change;
+    let facts = &change.files.first()?.facts;
+    let first = facts.first().filter(|fact| !fact.is_cosmetic() || change.files.len() == 1)?;
+    let alike: Vec<&Fact> = facts.iter().filter(|fact| fact.rank() == first.rank()).collect();
+    context.styled(Wording::of(&alike, change)?).or_else(|| context.styled(Wording::of(&[first], change)?))
+}
+
+fn of_place(context: &DraftContext) -> String {
+    let mut wording = literal::wording(&context.change);
+    if let [file] = &context.change.files[..]
+        && let Some(definition) = names::place(&[file])
+        && !file.path.ends_with(&definition)
+    {
+        wording.sentences.insert(0, format!("Update {definition} in {}", names::named(&[file])));
+    }
+    let shortest = wording.sentences.last().cloned().unwrap_or_default();
+    context.styled(wording).unwrap_or(shortest)
+}
+
+/// The files that a subject must account for. Generated files and short changelog entries follow from those.
+fn main_files(change: &Change) -> Vec<&FileChange> {
+    let is_release = change.facts().iter().any(|fact| matches!(fact, Fact::Version { name: None, .. }));
+    let has_other_facts =
+        change.files.iter().any(|file| file.role() != Role::Changelog && !file.facts.is_empty());
+    let follows = |file: &FileChange| match file.role() {
         Role::Generated => true,
-        Role::Changelog => {
-            (is_release || file.lines <= CHANGELOG_LINES)
-                && change.files.iter().any(|other| other.role() != Role::Changelog && !other.facts.is_empty())
-        }
+        Role::Changelog => has_other_facts && (is_release || file.lines <= CHANGELOG_LINES),
         _ => false,
     };
-    let files: Vec<&FileChange> = change.files.iter().filter(|file| !goes_along(file)).collect();
+    change.files.iter().filter(|file| !follows(file)).collect()
+}
+
+/// `None` unless the facts tell the whole change.
+pub fn exact_wording(change: &Change) -> Option<Wording> {
+    let (mut facts, files) = (change.facts(), main_files(change));
     if change.unlisted > 0 || files.is_empty() {
         return None;
     }
@@ -76,8 +84,8 @@ pub fn exact_wording(change: &Change) -> Option<Wording> {
         // A file with no fact has changed only its imports.
         _ => file.is_explained && (moves_names || !file.facts.is_empty()),
     };
-    (files.iter().all(is_told) && facts.iter().all(|fact| is_enough(fact, &files)))
-        .then(|| Wording::of(&facts, change))?
+    let is_exact = files.iter().all(is_told) && facts.iter().all(|fact| is_enough(fact, &files));
+    if is_exact { Wording::of(&facts, change) } else { None }
 }
 
 /// Whether naming the fact says what the change does. The name of much new code seldom does, nor does a
@@ -125,7 +133,7 @@ fn of_paths(files: &[&FileChange], facts: &[&Fact]) -> Option<Wording> {
         files: told.iter().map(|file| FileChange::unread(file.path.clone(), file.status.clone())).collect(),
         unlisted: 0,
     };
-    let mut wording = super::literal::wording(&change);
+    let mut wording = literal::wording(&change);
     wording.sentences.truncate(1);
     wording.intent = if moved.is_empty() { Intent::Removal } else { Intent::Refactor };
     Some(wording)

@@ -6,8 +6,8 @@ use super::DraftContext;
 use super::edit_counts::{EditCounts, roots};
 use super::search::{Candidate, Outcome};
 use crate::change::file_type::Role;
-use crate::change::split_path;
 use crate::change::text::{is_one_of, rouge_l, subwords, words};
+use crate::change::{Change, split_path};
 use crate::message::subject::split_prefix;
 use crate::model::ranker::{Features, softmax};
 
@@ -15,28 +15,49 @@ use crate::model::ranker::{Features, softmax};
 const TEMPERATURE: f32 = 2.0;
 const SMALL_WORDS: &str = "the for and with from when into not its instead";
 
-/// The features of each of the outcome's candidates, in their order.
+/// The roots of the words in each part of a change.
+struct ChangeRoots {
+    all: FxHashSet<String>,
+    /// Of the most important file.
+    lead: FxHashSet<String>,
+    /// Of that file's name, and of the definitions that its hunks are in.
+    places: FxHashSet<String>,
+    /// Of the first three main facts.
+    facts: FxHashSet<String>,
+}
+
+impl ChangeRoots {
+    fn of(change: &Change) -> Self {
+        let lead = change.files.first();
+        let places = lead.iter().flat_map(|file| {
+            file.hunks.iter().map(|hunk| hunk.definition.as_str()).chain([split_path(&file.path).1])
+        });
+        let facts: Vec<String> = change.main_facts().iter().take(3).map(ToString::to_string).collect();
+        Self {
+            all: change.texts().flat_map(roots).collect(),
+            lead: lead.iter().flat_map(|file| file.texts()).flat_map(roots).collect(),
+            places: places.flat_map(roots).collect(),
+            facts: facts.iter().flat_map(|fact| roots(fact)).collect(),
+        }
+    }
+}
+
+/// The share of the changed lines that were added.
+fn added_share(change: &Change) -> f32 {
+    let added: usize = change.hunks().map(|hunk| hunk.added.len()).sum();
+    let removed: usize = change.hunks().map(|hunk| hunk.removed.len()).sum();
+    added as f32 / (added + removed).max(1) as f32
+}
+
+/// The features of each of the outcome's candidates, in their order. A manifest stores weights by these names.
 pub fn of(outcome: &Outcome, context: &DraftContext) -> Vec<Features> {
-    let (change, counts) = (&context.change, EditCounts::of(&context.change));
-    let shown: FxHashSet<String> = change.texts().flat_map(roots).collect();
-    let lead = change.files.first();
-    let lead_roots: FxHashSet<String> = lead.iter().flat_map(|file| file.texts()).flat_map(roots).collect();
-    let places = lead.iter().flat_map(|file| {
-        file.hunks.iter().map(|hunk| hunk.definition.as_str()).chain([split_path(&file.path).1])
-    });
-    let places: FxHashSet<String> = places.flat_map(roots).collect();
-    let facts: Vec<String> = change.main_facts().iter().take(3).map(ToString::to_string).collect();
-    let fact_roots: FxHashSet<String> = facts.iter().flat_map(|fact| roots(fact)).collect();
-    let (removed, added) = change
-        .files
-        .iter()
-        .flat_map(|file| &file.hunks)
-        .fold((0, 0), |sums, hunk| (sums.0 + hunk.removed.len(), sums.1 + hunk.added.len()));
-    let added_share = added as f32 / (added + removed).max(1) as f32;
+    let change = &context.change;
+    let (counts, known) = (EditCounts::of(change), ChangeRoots::of(change));
+    let (lead, added_share) = (change.files.first(), added_share(change));
 
     let sentences: Vec<Vec<String>> =
         outcome.found.iter().map(|one| words(split_prefix(&one.text).1)).collect();
-    let shares = softmax(outcome.found.iter().map(|one| one.score / TEMPERATURE));
+    let probabilities = softmax(outcome.found.iter().map(|one| one.score / TEMPERATURE));
     let best = outcome.found.iter().map(|one| one.likelihood.total).fold(f32::MIN, f32::max);
     let features = |(one, ours): (&Candidate, &Vec<String>)| {
         let sentence = split_prefix(&one.text).1;
@@ -48,8 +69,13 @@ pub fn of(outcome: &Outcome, context: &DraftContext) -> Vec<Features> {
         let is_verb = |list: &str| f32::from(is_one_of(verb, list));
         let has = |list: &str| f32::from(ours.iter().skip(1).any(|word| is_one_of(word, list)));
         let gain = |root: &String| counts.gain_of_root(root).unwrap_or(0);
+        // The mean over all candidates, each weighted by its probability.
         let agreement = |test: &dyn Fn(&Vec<String>) -> f32| {
-            sentences.iter().zip(&shares).map(|(theirs, share)| share * test(theirs)).sum::<f32>()
+            sentences
+                .iter()
+                .zip(&probabilities)
+                .map(|(theirs, probability)| probability * test(theirs))
+                .sum::<f32>()
         };
         let likelihood = one.likelihood;
         vec![
@@ -60,16 +86,16 @@ pub fn of(outcome: &Outcome, context: &DraftContext) -> Vec<Features> {
             ("best_log_likelihood", best / 5.0),
             ("agreement", 2.0 * agreement(&|theirs| rouge_l(ours, theirs))),
             ("verb_agreement", agreement(&|theirs| f32::from(theirs.first() == ours.first()))),
-            ("token_mass", 2.0 * outcome.token_mass.toward_all(ours) / ours.len().max(1) as f32),
+            ("token_mass", 2.0 * outcome.token_mass.of_words(ours) / ours.len().max(1) as f32),
             ("words", (ours.len().max(1) as f32).ln()),
             ("is_short", f32::from(said.len() <= 2)),
             ("repeated_roots", (said.len() - FxHashSet::from_iter(&said).len()) as f32),
             ("identifiers", rest.split(' ').filter(|word| subwords(word).count() > 1).count().min(3) as f32),
             ("changed_roots", count(&|root| gain(root) != 0).min(5.0) / 2.0),
-            ("absent_roots", count(&|root| !shown.contains(root)).min(3.0)),
-            ("share_in_lead_file", share(&|root| lead_roots.contains(root))),
-            ("share_in_facts", share(&|root| fact_roots.contains(root))),
-            ("share_of_places", share(&|root| places.contains(root))),
+            ("absent_roots", count(&|root| !known.all.contains(root)).min(3.0)),
+            ("share_in_lead_file", share(&|root| known.lead.contains(root))),
+            ("share_in_facts", share(&|root| known.facts.contains(root))),
+            ("share_of_places", share(&|root| known.places.contains(root))),
             ("adds", is_verb("add")),
             ("adds_by_added_share", is_verb("add") * added_share),
             ("removes", is_verb("remove drop delete stop")),

@@ -15,14 +15,13 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn of(change: &Change) -> Self {
-        let hunks = || change.files.iter().flat_map(|file| &file.hunks);
         let old_paths = || change.files.iter().filter_map(|file| file.old_path());
         let new_paths =
             change.files.iter().filter(|file| file.old_path().is_some()).map(|file| file.path.as_str());
         let paths = change.files.iter().map(|file| file.path.as_str()).chain(old_paths());
-        // A reader must be able to find each name in the diff.
+        // Whoever reads the commit must be able to find each name in its diff.
         let definitions =
-            hunks().filter(|hunk| !hunk.is_definition_distant).map(|hunk| hunk.definition.as_str());
+            change.hunks().filter(|hunk| !hunk.is_definition_distant).map(|hunk| hunk.definition.as_str());
         let facts: Vec<String> = change.facts().into_iter().filter_map(qualified).collect();
         Self {
             all: joined(
@@ -31,10 +30,12 @@ impl Evidence {
                     .map(String::as_str)
                     .chain(paths)
                     .chain(definitions)
-                    .chain(hunks().flat_map(Hunk::lines)),
+                    .chain(change.hunks().flat_map(Hunk::lines)),
             ),
-            removed: joined(hunks().flat_map(|hunk| &hunk.removed).map(String::as_str).chain(old_paths())),
-            added: joined(hunks().flat_map(|hunk| &hunk.added).map(String::as_str).chain(new_paths)),
+            removed: joined(
+                change.hunks().flat_map(|hunk| &hunk.removed).map(String::as_str).chain(old_paths()),
+            ),
+            added: joined(change.hunks().flat_map(|hunk| &hunk.added).map(String::as_str).chain(new_paths)),
         }
     }
 

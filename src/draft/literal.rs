@@ -1,6 +1,7 @@
 //! A true subject from paths and statuses alone, for a change with no text to read.
 
-use super::wording::{Wording, telling_name};
+use super::wording::Wording;
+use super::wording::names::telling_name;
 use crate::change::{Change, Content, FileChange, Status, split_path};
 use crate::message::style::Intent;
 
@@ -26,7 +27,7 @@ fn sentences(change: &Change) -> [String; 3] {
         .filter(|folder| !folder.is_empty() && change.unlisted == 0);
     let shared = folder.filter(|folder| files.iter().all(|file| split_path(&file.path).0 == *folder));
     let place = if verb == "Move" { "to" } else { "in" };
-    let brief = match &files[..] {
+    let short = match &files[..] {
         [file] => name(file),
         _ => shared.map_or(some.to_owned(), |folder| format!("files {place} {folder}")),
     };
@@ -38,11 +39,11 @@ fn sentences(change: &Change) -> [String; 3] {
         ([first, second], _) if name(first) != name(second) => {
             format!("{} and {}", name(first), name(second))
         }
-        _ => brief.clone(),
+        _ => short.clone(),
     };
     [
         format!("{verb} {full}{after}"),
-        format!("{verb} {brief}{after}"),
+        format!("{verb} {short}{after}"),
         if after.is_empty() { format!("{verb} {some}") } else { "Update".into() },
     ]
 }

@@ -11,12 +11,14 @@ mod literal;
 mod rank;
 mod rerank;
 mod search;
+mod shareable;
 pub mod stages;
 mod summary;
 mod title;
 mod token_mass;
 pub mod veto;
 mod weights;
+mod well_formed;
 mod wording;
 
 use anyhow::Result;
@@ -75,8 +77,8 @@ impl Draft {
 }
 
 impl Drafter {
-    pub fn load(model: Model, choice: DevicePreference, workload: Workload) -> Result<Self> {
-        Ok(Self { engine: choice.load(&model, workload)?, search: Search::default(), model })
+    pub fn load(model: Model, device: DevicePreference, workload: Workload) -> Result<Self> {
+        Ok(Self { engine: device.load(&model, workload)?, search: Search::default(), model })
     }
 
     /// At least one draft and at most `count`, best first.
@@ -84,7 +86,7 @@ impl Drafter {
         Ok(self.draft_all(std::slice::from_ref(context), count, || ())?.concat())
     }
 
-    /// The drafts of each brief. Calls `tick` after each.
+    /// The drafts of each context. Calls `tick` after each.
     pub fn draft_all(
         &mut self,
         contexts: &[DraftContext],
@@ -94,7 +96,7 @@ impl Drafter {
         self.draft_with(self.search.beams, contexts, count, tick)
     }
 
-    /// All that the search finds, with what a ranker is fitted to.
+    /// Every subject that the search finds, with the features that a ranker is fitted to.
     pub fn candidates(&mut self, context: &DraftContext) -> Result<Vec<(String, Features)>> {
         let outcome = self.outcomes(self.search, std::slice::from_ref(context))?.remove(0);
         let subjects = outcome.found.iter().map(|one| context.style.finish(&one.text));
@@ -105,11 +107,11 @@ impl Drafter {
         let model = &self.model;
         let inputs: Vec<Input> =
             timed("input", || contexts.iter().map(|context| context.input(model)).collect());
-        let rules = contexts.iter().zip(&inputs).map(|(context, input)| {
+        let constraints = contexts.iter().zip(&inputs).map(|(context, input)| {
             Constraints::new(context, &input.sketch, &model.vocabulary, &model.words)
         });
         let mut decoder = timed("encoder", || self.engine.encode(model, &inputs))?;
-        timed("search", || search.run(&mut decoder, &rules.collect::<Vec<_>>()))
+        timed("search", || search.run(&mut decoder, &constraints.collect::<Vec<_>>()))
     }
 
     fn draft_with(
@@ -142,7 +144,7 @@ impl Drafter {
 /// The draft that comes first whatever the model says.
 fn certain(context: &DraftContext) -> Option<Draft> {
     let draft = |subject: String, basis: Basis| Draft { subject, score: None, basis };
-    if !context.has_rules || context.remarks().any(|text| !text.is_empty()) {
+    if !context.is_constrained || context.remarks().any(|text| !text.is_empty()) {
         return None;
     }
     let exact = exact::exact(context).map(|subject| draft(subject, Basis::Exact));
@@ -155,15 +157,15 @@ fn finish(context: &DraftContext, outcome: Outcome, ranker: Option<&Ranker>, cou
         "" => Draft { subject: exact::modest(context), score: None, basis: Basis::Modest },
         typed => Draft::unscored(typed.to_owned()),
     };
-    // Rankers are fitted to commits' subjects, under the rules.
-    let mut written = match ranker.filter(|_| context.has_rules && context.request.is_none()) {
+    // A ranker is fitted only to commit subjects that were drafted with constraints.
+    let mut written = match ranker.filter(|_| context.is_constrained && context.request.is_none()) {
         Some(ranker) => rank::rank(&outcome, context, ranker, count),
         None => rerank::rerank(outcome, context, count),
     };
     let is_unsure = written.first().is_some_and(|draft| draft.basis == Basis::Unsure)
         && context.remarks().all(str::is_empty);
     let first = certain(context).or_else(|| is_unsure.then(|| last.clone()));
-    // Beside the whole truth, a guess that is likely to be false is no choice.
+    // With an exact subject on offer, drafts that are likely to be false are dropped.
     written.retain(|draft| {
         draft.basis != Basis::Unsure || first.as_ref().is_none_or(|first| first.basis != Basis::Exact)
     });

@@ -6,10 +6,10 @@ use super::{Basis, Draft, DraftContext, features};
 use crate::change::text::{rouge_l, words};
 use crate::model::ranker::{Chances, Ranker};
 
-/// What a draft that needs an edit is worth, and what a false one costs, beside one that is kept.
+/// What a draft that needs an edit is worth, and what a false one costs. One that is kept is worth 1.
 const EDIT_WORTH: f32 = 0.5;
 const FALSE_COST: f32 = 1.0;
-/// A draft with more chance than this of being false is not put on line one.
+/// A draft with more chance than this of being false is marked as unsure, and is not offered first.
 const UNSURE: f32 = 0.3;
 /// What a further draft loses for having all the words of one before it.
 const SAMENESS_COST: f32 = 0.5;

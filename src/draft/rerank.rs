@@ -1,6 +1,8 @@
-//! Picks drafts from what the search found. The likely subjects and those that people wrote stand in
-//! for what the author will write. The first draft agrees most with them and with the model's leanings,
-//! and each further one covers most of what those before it miss.
+//! Picks drafts from the search's candidates, where there is no fitted ranker to do it.
+//!
+//! The candidates, and related subjects that people wrote, serve as guesses at what the author will write.
+//! The first draft has the best score, which is mostly its overlap with those guesses and its token mass.
+//! The others are picked for variety: each overlaps most with the guesses that the drafts before it miss.
 
 use super::search::{Candidate, Outcome};
 use super::weights::Weights;
@@ -16,6 +18,7 @@ const TEMPERATURE: f32 = 4.0;
 const HINT_WEIGHT: f32 = 2.0;
 /// A branch's name speaks of all its commits, so it only tips the balance.
 const BRANCH_WEIGHT: f32 = 0.15;
+/// The length of a typical subject. Dividing by both lengths makes token mass an estimate of F1.
 const USUAL_WORDS: f32 = 7.0;
 
 pub fn rerank(
@@ -25,10 +28,14 @@ pub fn rerank(
 ) -> Vec<Draft> {
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     let weights = Weights::of(context);
-    let shares = softmax(found.iter().map(|one| one.score / TEMPERATURE));
-    let likely = found.iter().zip(shares).map(|(one, share)| (words(&one.text), weights.found * share));
-    let earlier = weights.precedents.iter().map(|&(subject, weight)| (words(subject), weight));
-    let (guesses, guess_weights): (Vec<Vec<String>>, Vec<f32>) = likely.chain(earlier).unzip();
+    let probabilities = softmax(found.iter().map(|one| one.score / TEMPERATURE));
+    let likely = found
+        .iter()
+        .zip(probabilities)
+        .map(|(one, probability)| (words(&one.text), weights.candidates * probability));
+    let precedents =
+        weights.precedents(context).into_iter().map(|(subject, weight)| (words(subject), weight));
+    let (guesses, guess_weights): (Vec<Vec<String>>, Vec<f32>) = likely.chain(precedents).unzip();
     let overlaps: Vec<Vec<f32>> = guesses[..found.len()]
         .iter()
         .map(|ours| guesses.iter().map(|theirs| rouge_l(ours, theirs)).collect())
@@ -38,15 +45,16 @@ pub fn rerank(
             .map(|guess| guess_weights[guess] * (overlaps[at][guess] - covered[guess]).max(0.0))
             .sum()
     };
+    // For each guess, its best overlap with a draft that has been picked.
     let mut covered = vec![0.0_f32; guesses.len()];
     let score = |(at, one): (usize, &Candidate)| {
         let length = guesses[at].len() as f32;
-        let leaning = token_mass.toward_all(&guesses[at]) / (length + USUAL_WORDS);
+        let mass = token_mass.of_words(&guesses[at]) / (length + USUAL_WORDS);
         gain(at, &covered)
             + steering(&guesses[at], context)
-            + weights.leaning * leaning
-            + weights.word * length
-            - weights.nat * (found[0].score - one.score)
+            + weights.token_mass * mass
+            + weights.per_word * length
+            - weights.per_nat * (found[0].score - one.score)
     };
     let scores: Vec<f32> = found.iter().enumerate().map(score).collect();
     let gists: Vec<Vec<String>> = found.iter().map(|one| gist(&one.text)).collect();

@@ -1,4 +1,4 @@
-//! Beam search. The rules act inside it, so a refused token makes room for another.
+//! Beam search. The constraints act inside it, so a refused token makes room for another.
 
 use anyhow::{Result, ensure};
 
@@ -16,10 +16,12 @@ const TOKENS_TRIED: usize = 24;
 const LEAST_ENDING: f32 = -4.0;
 /// How many ways one beam may go on. With more, all beams soon share one beginning.
 const SIBLINGS: usize = 2;
-/// How far behind the best, in nats, a subject stands that the model did not write.
+/// A subject that the user wrote joins the candidates with a score this many nats below the best.
 const READY_MADE: f32 = 5.0;
-/// A token less likely than this is no leaning.
-const LEAST_LEANING: f32 = 0.001;
+/// A token less likely than this adds nothing to the token mass.
+const LEAST_MASS: f32 = 0.001;
+/// Flattens the beams' scores: the model is surer of its favourite than it should be.
+const TEMPERATURE: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Search {
@@ -27,7 +29,7 @@ pub struct Search {
     /// What each token earns, in nats. Without it the shortest and vaguest subject always wins.
     pub reward: f32,
     /// The search ends once every beam is this many nats behind the best finished subject. It can be
-    /// negative, because a beam has yet to pay for its ending.
+    /// negative, because ending a beam will lower its score further.
     pub margin: f32,
 }
 
@@ -76,9 +78,16 @@ struct Beam {
     parent: usize,
 }
 
+/// One way to continue the beam `parent`.
+struct Step {
+    score: f32,
+    parent: usize,
+    token: Token,
+}
+
 /// The search for one input. It is over when no beam is left.
 struct Frontier<'a> {
-    rules: &'a Constraints<'a>,
+    constraints: &'a Constraints<'a>,
     beams: Vec<Beam>,
     outcome: Outcome,
 }
@@ -89,27 +98,34 @@ impl Frontier<'_> {
         let best = best(&self.outcome.found);
         let is_new =
             |text: &String| self.outcome.found.iter().all(|one| !one.text.eq_ignore_ascii_case(text));
-        let ready = self.rules.ready_made().filter(is_new);
-        self.outcome.found.extend(ready.map(|text| Candidate {
-            text,
-            score: best - READY_MADE,
-            likelihood: Likelihood::default().and(-READY_MADE),
-        }));
+        let ready = self.constraints.ready_made().filter(is_new);
+        if let Some(text) = ready {
+            let likelihood = Likelihood::default().and(-READY_MADE);
+            self.outcome.found.push(Candidate { text, score: best - READY_MADE, likelihood });
+        }
         self.outcome
     }
 }
 
 impl Search {
-    /// What was found for each of the decoder's inputs, which have one set of rules each.
-    pub fn run(self, decoder: &mut Decoder, rules: &[Constraints]) -> Result<Vec<Outcome>> {
-        let size = rules[0].vocabulary.size();
-        let mut frontiers: Vec<Frontier> = rules
+    /// What was found for each of the decoder's inputs, which have their own constraints.
+    pub fn run(self, decoder: &mut Decoder, constraints: &[Constraints]) -> Result<Vec<Outcome>> {
+        let size = constraints[0].vocabulary.size();
+        let mut frontiers: Vec<Frontier> = constraints
             .iter()
-            .map(|rules| Frontier { rules, beams: vec![Beam::default()], outcome: Outcome::default() })
+            .map(|constraints| Frontier {
+                constraints,
+                beams: vec![Beam::default()],
+                outcome: Outcome::default(),
+            })
             .collect();
-        let start = decoder.step(&Vec::from_iter(0..rules.len()), &DECODER_START.repeat(rules.len()))?;
+        let start =
+            decoder.step(&Vec::from_iter(0..constraints.len()), &DECODER_START.repeat(constraints.len()))?;
         let per_input = DECODER_START.len() * size;
-        ensure!(start.len() == rules.len() * per_input, "the model's vocabulary does not match its weights");
+        ensure!(
+            start.len() == constraints.len() * per_input,
+            "the model's vocabulary does not match its weights"
+        );
         let mut predicted: Vec<f32> =
             start.chunks(per_input).flat_map(|row| &row[per_input - size..]).copied().collect();
         let mut rows = 1;
@@ -134,46 +150,47 @@ impl Search {
         Ok(frontiers.into_iter().map(Frontier::finish).collect())
     }
 
-    fn advance(self, Frontier { rules, beams, outcome }: &mut Frontier, predicted: &[f32]) {
+    fn advance(self, Frontier { constraints, beams, outcome }: &mut Frontier, predicted: &[f32]) {
         let Outcome { found, token_mass } = outcome;
-        // Flattened, since the model is surer of its favourite than it should be.
-        let shares = softmax(beams.iter().map(|beam| beam.score / 2.0));
-        let mut options: Vec<(f32, usize, Token)> = Vec::new();
-        for (row, (beam, next)) in beams.iter().zip(predicted.chunks(rules.vocabulary.size())).enumerate() {
+        let beam_probabilities = softmax(beams.iter().map(|beam| beam.score / TEMPERATURE));
+        let mut options: Vec<Step> = Vec::new();
+        for (row, (beam, next)) in
+            beams.iter().zip(predicted.chunks(constraints.vocabulary.size())).enumerate()
+        {
             let after = |token: Token| beam.score + next[token as usize] + self.reward;
-            let tokens = rules.required(&beam.tokens).unwrap_or_else(|| {
-                let text = (next[END as usize] > LEAST_ENDING).then(|| rules.finished(&beam.text));
-                found.extend(text.flatten().map(|text| Candidate {
-                    text,
-                    score: after(END),
-                    likelihood: beam.likelihood.and(next[END as usize]),
-                }));
+            let tokens = constraints.required(&beam.tokens).unwrap_or_else(|| {
+                if next[END as usize] > LEAST_ENDING
+                    && let Some(text) = constraints.finished(&beam.text)
+                {
+                    let likelihood = beam.likelihood.and(next[END as usize]);
+                    found.push(Candidate { text, score: after(END), likelihood });
+                }
                 likeliest(next)
             });
             for &token in &tokens {
-                let probability = shares[row] * next[token as usize].exp();
-                if let Some(spelling) =
-                    (probability > LEAST_LEANING).then(|| rules.spelt(&[], token)).flatten()
+                let probability = beam_probabilities[row] * next[token as usize].exp();
+                if probability > LEAST_MASS
+                    && let Some(spelling) = constraints.spelt(&[], token)
                 {
                     token_mass.add(&lossy(&spelling), probability, beam.tokens.len());
                 }
             }
-            options.extend(tokens.into_iter().map(|token| (after(token), row, token)));
+            options.extend(tokens.into_iter().map(|token| Step { score: after(token), parent: row, token }));
         }
-        options.sort_by(|a, b| b.0.total_cmp(&a.0));
+        options.sort_by(|a, b| b.score.total_cmp(&a.score));
 
         let mut next: Vec<Beam> = Vec::new();
-        for (score, parent, token) in options {
+        for Step { score, parent, token } in options {
             if beams.len() * SIBLINGS >= self.beams
                 && next.iter().filter(|beam| beam.parent == parent).count() == SIBLINGS
             {
                 continue;
             }
-            let Some(text) = rules.extend(&beams[parent].text, token) else { continue };
+            let Some(text) = constraints.extend(&beams[parent].text, token) else { continue };
             // A name can be spelt out or written as its placeholder.
             if next.iter().all(|beam| beam.text != text) {
                 let Beam { tokens, likelihood, .. } = &beams[parent];
-                let is_free = rules.required(tokens).is_none();
+                let is_free = constraints.required(tokens).is_none();
                 next.push(Beam {
                     likelihood: if is_free {
                         likelihood.and(score - beams[parent].score - self.reward)

@@ -35,7 +35,7 @@ impl TitleContext {
             subjects.filter(|written| !subject::is_fixup(written) && !subject::says_nothing(written));
         let lone = subjects.next().filter(|_| subjects.next().is_none()).map(|written| printable(&written));
         let context =
-            DraftContext::new(branch.change, &repo.earlier(Some(branch.fork)), remarks.name, options);
+            DraftContext::new(branch.change, &repo.past_commits(Some(branch.fork)), remarks.name, options);
         Self { context: context.titling(request), lone }
     }
 

@@ -1,12 +1,13 @@
-//! How far the model leaned toward each word during a search. The few subjects that a search finishes
-//! hold little of the model's probability; this keeps what it thought of the paths not taken.
+//! How much probability the model gave each word, at any step of a search. The few subjects that a search
+//! finishes hold little of the total, so this keeps what the model thought of the paths not taken.
 
 use rustc_hash::FxHashMap;
 
-/// Later steps follow the beams' own beginnings more than the change, and so count for less.
+/// Each step counts this much of the one before, since later tokens depend on the beam more than on the change.
 const FADING: f32 = 0.85;
-/// What a word earns of its first token's probability, if that has up to two letters, or more.
-const OF_BEGINNING: [f32; 2] = [0.3, 0.7];
+/// The share that a word gets of a token that is only its start: of up to two letters, and of a longer one.
+const SHORT_START: f32 = 0.3;
+const LONG_START: f32 = 0.7;
 
 /// The summed probability of each token, by its lower-cased letters.
 #[derive(Default)]
@@ -18,7 +19,7 @@ impl TokenMass {
     }
 
     /// How many of these lower-cased words the author can be expected to use.
-    pub fn toward_all(&self, words: &[String]) -> f32 {
+    pub fn of_words(&self, words: &[String]) -> f32 {
         let distinct = words.iter().enumerate().filter(|(at, word)| !words[..*at].contains(word));
         distinct.map(|(_, word)| self.toward(word)).sum()
     }
@@ -26,10 +27,12 @@ impl TokenMass {
     fn toward(&self, word: &str) -> f32 {
         let found =
             (1..=word.len()).rev().find_map(|end| Some((end, self.0.get(word.get(..end)?)?.min(1.0))));
-        found.map_or(0.0, |(end, leaning)| match end == word.len() {
-            true => leaning,
-            false => leaning * OF_BEGINNING[usize::from(end > 2)],
-        })
+        match found {
+            None => 0.0,
+            Some((end, mass)) if end == word.len() => mass,
+            Some((..=2, mass)) => mass * SHORT_START,
+            Some((_, mass)) => mass * LONG_START,
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::nngen::Index;
 use crate::change::Change;
 use crate::change::text::{lossy, regex};
 use crate::git::patch::{self, PLAIN_MODE, Patched};
-use crate::message::history::{History, RelatedSubject};
+use crate::message::history::{History, RelatedSubject, Voter};
 use crate::model::storage;
 
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +85,7 @@ impl Training {
         nearest.into_iter().map(|(at, likeness)| (&self.pairs[at], likeness))
     }
 
-    /// The nearest rows' messages, standing in for earlier commits. Only a copy counts as the last one.
+    /// The nearest rows' messages, standing in for earlier commits. Only an identical diff counts as recent.
     pub fn history(&self, pair: &Pair, own: Option<usize>) -> History {
         let subjects = self.nearest(pair, own).map(|(other, overlap)| RelatedSubject {
             subject: closed_up(&other.message),
@@ -93,7 +93,10 @@ impl Training {
             age: if other.diff == pair.diff { 0 } else { self.pairs.len() + 100 },
         });
         let subjects: Vec<RelatedSubject> = subjects.collect();
-        let voters = subjects.iter().map(|row| (row.subject.clone(), 1.0 / subjects.len() as f32)).collect();
+        let voters = subjects
+            .iter()
+            .map(|row| Voter { subject: row.subject.clone(), weight: 1.0 / subjects.len() as f32 })
+            .collect();
         History { subjects, prefixes: Vec::new(), voters }
     }
 }

@@ -41,7 +41,7 @@ impl Benchmark {
         &self,
         system: System,
         drafter: Option<&mut Drafter>,
-        has_rules: bool,
+        is_constrained: bool,
         tick: impl Fn(),
     ) -> Result<Vec<String>> {
         let nearest =
@@ -51,7 +51,7 @@ impl Benchmark {
             if !drafter.model.manifest.without.contains(&crate::model::input::Part::History) {
                 context.history = self.training.history(pair, None);
             }
-            context.has_rules = has_rules;
+            context.is_constrained = is_constrained;
             Ok(context)
         };
         match system {

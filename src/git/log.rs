@@ -160,7 +160,7 @@ impl Repo {
     }
 
     /// What a commit on top of `parent` can learn from, newest first.
-    pub fn earlier(&self, parent: Option<Rc<Commit>>) -> Vec<Rc<PastCommit>> {
+    pub fn past_commits(&self, parent: Option<Rc<Commit>>) -> Vec<Rc<PastCommit>> {
         let mut visited = 0;
         let read = |commit: Rc<Commit>| {
             let reading = self.read_past(&commit, visited < ENTRIES_VISITED)?;

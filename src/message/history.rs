@@ -17,6 +17,21 @@ const VOTERS: usize = 40;
 const PREFIXES: usize = 3;
 const PATHS_COMPARED: usize = 24;
 
+// A past commit's score is its overlap in paths, from 0 to 1, plus a part for its words and one for its age.
+// The numbers for those parts were chosen by eye.
+
+/// The most that a subject earns for having its words in the change.
+const WORDS_WEIGHT: f32 = 0.8;
+/// A large change holds most words by chance, so that weight halves at this many distinct words.
+const WORDS_HALVED_AT: f32 = 500.0;
+/// Added to the rarity of a subject's words, so that one or two matches are not a perfect score.
+const WORDS_SMOOTHING: f32 = 3.0;
+/// What the newest commit earns, and the age in commits at which that halves.
+const RECENCY_WEIGHT: f32 = 0.2;
+const RECENCY_HALVED_AT: f32 = 20.0;
+/// What a test's path counts for, where any other counts for one.
+const TEST_PATH_WEIGHT: f32 = 0.6;
+
 /// An earlier commit, reduced to what it is compared by.
 pub struct PastCommit {
     /// The subject with its tickets.
@@ -38,7 +53,21 @@ pub struct History {
     pub prefixes: Vec<String>,
     /// More subjects than the model reads, with weights that sum to one. They help to choose a draft.
     #[serde(skip)]
-    pub voters: Vec<(String, f32)>,
+    pub voters: Vec<Voter>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Voter {
+    pub subject: String,
+    pub weight: f32,
+}
+
+/// A past commit, compared with the change.
+struct Scored<'a> {
+    subject: &'a str,
+    score: f32,
+    overlap: f32,
+    age: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,75 +89,75 @@ impl PastCommit {
 }
 
 impl History {
-    /// Ranks `earlier`, which is newest first, by shared files, by words found in the change, and by age.
-    pub fn of(change: &Change, earlier: &[Rc<PastCommit>]) -> Self {
-        let place_rarity = rarity(earlier.iter().map(|commit| &commit.places));
-        let word_rarity = rarity(earlier.iter().map(|commit| &commit.words));
-        let ours: FxHashMap<u64, f32> =
-            places(change.files.iter().map(|file| file.path.as_str())).into_iter().collect();
-        let words: FxHashSet<u64> = change.texts().flat_map(stems).collect();
-        let square = |&(key, weight): &(u64, f32)| (weight * place_rarity(key)).powi(2);
-        let our_norm = ours.iter().map(|(&key, &weight)| square(&(key, weight))).sum::<f32>().sqrt();
-        // A large change holds most words by chance.
-        let word_weight = 0.8 / (1.0 + words.len() as f32 / 500.0);
-
-        let mut ranked: Vec<(f32, f32, usize, &str)> = Vec::new();
-        for (age, commit) in earlier.iter().enumerate() {
-            let shared: f32 =
-                commit.places.iter().filter(|(key, _)| ours.contains_key(key)).map(square).sum();
-            let overlap =
-                shared / (our_norm * commit.places.iter().map(square).sum::<f32>().sqrt()).max(1e-6);
-            let mass = |found: bool| {
-                commit
-                    .words
-                    .iter()
-                    .filter(|(stem, _)| words.contains(stem) == found)
-                    .map(|&(stem, _)| word_rarity(stem))
-                    .sum::<f32>()
-            };
-            let (found, missing) = (mass(true), mass(false));
-            let echo = found / (found + missing + 3.0);
-            let recency = 0.2 / (1.0 + age as f32 / 20.0);
-            ranked.push((overlap + word_weight * echo + recency, overlap, age, &commit.subject));
-        }
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-
-        let voters = &ranked[..ranked.len().min(VOTERS)];
-        let total: f32 = voters.iter().map(|(score, ..)| score.powi(2)).sum();
-        let mut votes: Vec<(&str, f32)> = Vec::new();
-        for &(score, .., subject) in voters {
-            let (prefix, vote) = (split_prefix(subject).0, score.powi(3));
-            match votes.iter_mut().find(|(known, _)| *known == prefix) {
-                Some((_, total)) => *total += vote,
-                None => votes.push((prefix, vote)),
-            }
-        }
-        votes.sort_by(|a, b| b.1.total_cmp(&a.1));
+    /// Ranks `past`, which is newest first, by shared files, by words found in the change, and by age.
+    pub fn of(change: &Change, past: &[Rc<PastCommit>]) -> Self {
+        let mut ranked = scored(change, past);
+        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
 
         let mut seen = FxHashSet::default();
-        let subjects = ranked.iter().filter(|(.., subject)| seen.insert(*subject)).take(SUBJECTS);
-        Self {
-            subjects: subjects
-                .map(|&(_, overlap, age, subject)| RelatedSubject {
-                    subject: subject.to_owned(),
-                    overlap,
-                    age,
-                })
-                .collect(),
-            prefixes: votes.iter().take(PREFIXES).map(|(prefix, _)| (*prefix).to_owned()).collect(),
-            voters: voters
-                .iter()
-                .map(|&(score, .., subject)| (subject.to_owned(), score.powi(2) / total))
-                .collect(),
+        let related = |one: &Scored| RelatedSubject {
+            subject: one.subject.to_owned(),
+            overlap: one.overlap,
+            age: one.age,
+        };
+        let subjects =
+            ranked.iter().filter(|one| seen.insert(one.subject)).take(SUBJECTS).map(related).collect();
+
+        let best = &ranked[..ranked.len().min(VOTERS)];
+        let total: f32 = best.iter().map(|one| one.score.powi(2)).sum();
+        let voter =
+            |one: &Scored| Voter { subject: one.subject.to_owned(), weight: one.score.powi(2) / total };
+        Self { subjects, prefixes: likeliest_prefixes(best), voters: best.iter().map(voter).collect() }
+    }
+}
+
+fn scored<'a>(change: &Change, past: &'a [Rc<PastCommit>]) -> Vec<Scored<'a>> {
+    let place_rarity = rarity(past.iter().map(|commit| &commit.places));
+    let word_rarity = rarity(past.iter().map(|commit| &commit.words));
+    let ours: FxHashMap<u64, f32> =
+        places(change.files.iter().map(|file| file.path.as_str())).into_iter().collect();
+    let words: FxHashSet<u64> = change.texts().flat_map(stems).collect();
+    let square = |&(key, weight): &(u64, f32)| (weight * place_rarity(key)).powi(2);
+    let our_norm = ours.iter().map(|(&key, &weight)| square(&(key, weight))).sum::<f32>().sqrt();
+    let words_weight = WORDS_WEIGHT / (1.0 + words.len() as f32 / WORDS_HALVED_AT);
+
+    let mut scored = Vec::new();
+    for (age, commit) in past.iter().enumerate() {
+        // The cosine similarity of the two sets of places, in which rare ones count for more.
+        let shared: f32 = commit.places.iter().filter(|(key, _)| ours.contains_key(key)).map(square).sum();
+        let overlap = shared / (our_norm * commit.places.iter().map(square).sum::<f32>().sqrt()).max(1e-6);
+
+        let stems = || commit.words.iter().map(|&(stem, _)| stem);
+        let found: f32 = stems().filter(|stem| words.contains(stem)).map(&word_rarity).sum();
+        let missing: f32 = stems().filter(|stem| !words.contains(stem)).map(&word_rarity).sum();
+        let share_found = found / (found + missing + WORDS_SMOOTHING);
+
+        let recency = RECENCY_WEIGHT / (1.0 + age as f32 / RECENCY_HALVED_AT);
+        let score = overlap + words_weight * share_found + recency;
+        scored.push(Scored { subject: &commit.subject, score, overlap, age });
+    }
+    scored
+}
+
+/// Each commit votes for its prefix with the cube of its score, so that the closest few decide.
+fn likeliest_prefixes(commits: &[Scored]) -> Vec<String> {
+    let mut votes: Vec<(&str, f32)> = Vec::new();
+    for commit in commits {
+        let (prefix, vote) = (split_prefix(commit.subject).0, commit.score.powi(3));
+        match votes.iter_mut().find(|(known, _)| *known == prefix) {
+            Some((_, total)) => *total += vote,
+            None => votes.push((prefix, vote)),
         }
     }
+    votes.sort_by(|a, b| b.1.total_cmp(&a.1));
+    votes.iter().take(PREFIXES).map(|(prefix, _)| (*prefix).to_owned()).collect()
 }
 
 /// Each path, its folders and its extension, so that near misses count for something.
 fn places<'a>(paths: impl Iterator<Item = &'a str>) -> Features {
     let mut features = Vec::new();
     for path in paths.take(PATHS_COMPARED) {
-        let weight = if Role::of(path) == Role::Test { 0.6 } else { 1.0 };
+        let weight = if Role::of(path) == Role::Test { TEST_PATH_WEIGHT } else { 1.0 };
         let (folder, name) = split_path(path);
         let near = [folder, split_path(folder).0, name.rsplit('.').next().unwrap_or(name)];
         features.push((FxBuildHasher.hash_one(path), weight));

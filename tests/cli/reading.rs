@@ -166,7 +166,7 @@ fn the_history_of_a_huge_folder_is_read_in_full_only_while_that_is_cheap() {
     std::fs::write(sandbox.home.path().join("stream"), stream).unwrap();
     sandbox.ok("git fast-import --quiet < ../stream");
     let repo = gitmsg::git::Repo::open(&sandbox.repo).unwrap();
-    let earlier = repo.earlier(repo.head());
+    let earlier = repo.past_commits(repo.head());
     assert_eq!(earlier.len(), 40);
     assert_eq!([&earlier[0].paths, &earlier[38].paths], [&["rows/39-00000.txt"], &["rows/"]]);
 }

@@ -156,7 +156,7 @@ impl Suggest {
 fn of_patch(path: &Path, repo: Option<&Repo>, settings: &Settings) -> Result<Target> {
     let change = patch::parse(&super::read_input(path)?, &settings.draft.exclude)
         .with_context(|| format!("cannot use {}", path.display()))?;
-    let earlier = repo.map_or(Vec::new(), |repo| repo.earlier(repo.head()));
+    let earlier = repo.map_or(Vec::new(), |repo| repo.past_commits(repo.head()));
     let context =
         DraftContext::new(change, &earlier, repo.and_then(Repo::branch).as_deref(), &settings.draft);
     Ok(Target { subjects: Subjects::new(context), written: Written::default(), commit: None })

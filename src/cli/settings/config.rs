@@ -54,13 +54,13 @@ pub struct Entry {
     /// Where the last value came from.
     pub source: Source,
     /// Where the other values of a list came from.
-    earlier_sources: Vec<Source>,
+    other_sources: Vec<Source>,
 }
 
 impl Entry {
     /// Every place that the setting `key` takes a value from.
     pub fn places(&self, key: &str) -> String {
-        let sources = self.earlier_sources.iter().chain([&self.source]);
+        let sources = self.other_sources.iter().chain([&self.source]);
         let mut places: Vec<String> = sources.map(|source| source.place(key)).collect();
         places.dedup();
         places.join(" and ")
@@ -181,13 +181,13 @@ impl Config {
             let place = source.place(name);
             return self.ignored.push(format!("{place} is ignored; only your own git config can set it"));
         }
-        let mut entry = Entry { values: Vec::new(), source, earlier_sources: Vec::new() };
+        let mut entry = Entry { values: Vec::new(), source, other_sources: Vec::new() };
         // A list adds up over all sources. An empty value in git config starts it afresh, as with git's own.
         let is_list = key.name == "exclude";
         let starts_afresh = !is_list || (value.is_empty() && entry.source != Source::Tracked);
         if let Some(old) = self.entries.remove(key.name).filter(|_| !starts_afresh) {
             entry.values = old.values;
-            entry.earlier_sources = [old.earlier_sources, vec![old.source]].concat();
+            entry.other_sources = [old.other_sources, vec![old.source]].concat();
         }
         if !is_list || !value.is_empty() {
             entry.values.push(value);
@@ -200,7 +200,7 @@ impl Config {
         let default = || Entry {
             values: default.map(|key| key.default.to_owned()).collect(),
             source: Source::Default,
-            earlier_sources: Vec::new(),
+            other_sources: Vec::new(),
         };
         self.entries.get(name).cloned().unwrap_or_else(default)
     }

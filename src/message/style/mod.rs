@@ -19,8 +19,8 @@ use crate::message::subject::{split_prefix, take_emoji};
 use gitmoji::Gitmoji;
 pub use gitmoji::Spelling;
 pub use intent::Intent;
-pub use prefixes::TYPES;
 use prefixes::Usage;
+pub use prefixes::{TYPES, is_type};
 pub use rules::{Case, NameCase, Names, Rules};
 use ticket::Ticket;
 
@@ -30,6 +30,9 @@ const RECENT: usize = 60;
 const CONVENTIONAL_LENGTH: usize = 100;
 /// The shortest sentence that a prefix must leave room for.
 const LEAST_SENTENCE: usize = 8;
+/// The shares of subjects with a prefix from which one is required, and below which none is allowed. Chosen by eye.
+const MOSTLY: f32 = 0.7;
+const SELDOM: f32 = 0.12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -73,7 +76,7 @@ pub struct Style {
     intent: Option<Intent>,
 }
 
-/// Each is `None` where the repository varies.
+/// How subjects start and end. Each is `None` where the repository has no clear habit.
 #[derive(Clone, Copy, Debug)]
 struct Habits {
     capital: Option<bool>,
@@ -100,12 +103,12 @@ impl Form {
             let count = recent.iter().filter(|commit| test(split_prefix(&commit.subject).0)).count();
             count as f32 / recent.len().max(1) as f32
         };
-        // Types before a capital are the repository's own form, which commitlint would refuse.
+        // commitlint refuses `fix: Add x`, so a repository that writes so does not follow Conventional Commits.
         let suits_commitlint = habits.capital_after_prefix != Some(true) && habits.full_stop != Some(true);
         match share(|prefix| !prefix.is_empty()) {
-            _ if suits_commitlint && share(prefixes::is_conventional) >= 0.7 => Self::Conventional,
-            0.7.. => Self::Area,
-            ..0.12 => Self::Plain,
+            _ if suits_commitlint && share(prefixes::is_conventional) >= MOSTLY => Self::Conventional,
+            MOSTLY.. => Self::Area,
+            ..SELDOM => Self::Plain,
             _ => Self::Auto,
         }
     }
@@ -113,12 +116,12 @@ impl Form {
 
 impl Style {
     pub fn learn(
-        earlier: &[Rc<PastCommit>],
+        past: &[Rc<PastCommit>],
         change: &Change,
         branch: Option<&str>,
         options: &StyleOptions,
     ) -> Self {
-        let (recent, rules) = (&earlier[..earlier.len().min(RECENT)], &options.rules);
+        let (recent, rules) = (&past[..past.len().min(RECENT)], &options.rules);
         let mut habits = Habits::learn(recent);
         let form = match options.form {
             Form::Auto if rules.is_conventional => Form::Conventional,
@@ -131,7 +134,7 @@ impl Style {
         let mut case = rules.case;
         if form == Form::Conventional {
             ticket.suit_commitlint();
-            // Where the rules are silent, the conventional preset holds, unless the team plainly differs.
+            // Unless the rules name a case, use commitlint's default. A team with rules may keep its capitals.
             if !rules.is_conventional || habits.capital_after_prefix != Some(true) {
                 case = case.or(Some(Case::NoCapital));
             }
@@ -144,7 +147,7 @@ impl Style {
         }
         habits.full_stop = rules.full_stop.or(habits.full_stop);
 
-        let uses: Vec<Usage> = earlier.iter().map(|commit| Usage::of(commit, change)).collect();
+        let uses: Vec<Usage> = past.iter().map(|commit| Usage::of(commit, change)).collect();
         let prefixes = match form {
             Form::Plain => BTreeSet::new(),
             Form::Area | Form::Auto => prefixes::of_areas(&uses, change),
@@ -285,7 +288,7 @@ fn commonest<T: Copy + PartialEq>(items: impl Iterator<Item = T>) -> Option<T> {
     items.iter().rev().copied().max_by_key(|item| items.iter().filter(|other| *other == item).count())
 }
 
-/// What four in five agree on.
+/// The choice that at least four in five make, if there is one.
 fn habit(choices: impl Iterator<Item = bool>) -> Option<bool> {
     let (yes, all) = choices.fold((0, 0), |(yes, all), choice| (yes + usize::from(choice), all + 1));
     [(true, yes), (false, all - yes)]

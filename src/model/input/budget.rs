@@ -1,4 +1,6 @@
 //! Shares the token budget among the edits of all files.
+//!
+//! The numbers here were chosen by eye. The model is trained on what they select, so a change needs retraining.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,8 +8,26 @@ use super::InputFormat;
 use super::edits::{Edit, Mark, edits};
 use crate::change::FileChange;
 
-/// A file's claim halves once it has had this many tokens, so that the first is not taken for the whole.
+/// A file's edits are worth half once it has had this many tokens, which leaves room for other files.
 const FAIR_SHARE: f32 = 96.0;
+/// An edit is worth half if this many come before it in its file.
+const POSITION_HALVED_AT: f32 = 100.0;
+/// What an edit's signs cost, counted in words.
+const EDIT_OVERHEAD: f32 = 2.0;
+/// A word that is only added or only removed is worth one, and this much more for the logarithm of its files.
+const SPREAD_BONUS: f32 = 0.7;
+/// The worth of any other word.
+const OLD_WORD: f32 = 0.4;
+/// What is left of the worth of a word of up to three bytes.
+const SHORT_WORD: f32 = 0.5;
+
+/// The words of all edits. A word counts once for each mark that it has.
+struct Words {
+    /// The worth of each distinct word, which falls to zero once it has been shown.
+    worth: Vec<f32>,
+    /// For each file and each of its edits, the edit's words as indexes into `worth`.
+    numbered: Vec<Vec<Vec<usize>>>,
+}
 
 /// For each file, the edits to show, in their own order. Edits are taken greedily, by how much
 /// they say that has not been said. `cost` counts tokens, with the edit's definition if told to.
@@ -26,21 +46,21 @@ pub fn choose<'a>(
         .collect();
     let all: Vec<Vec<Edit>> = files.iter().map(|file| edits(file, &moved, format)).collect();
 
-    let (mut worth, numbered) = weigh_words(&all);
+    let Words { mut worth, numbered } = weigh_words(&all);
     let mut open: Vec<(usize, usize)> =
         all.iter().enumerate().flat_map(|(file, edits)| (0..edits.len()).map(move |at| (file, at))).collect();
-    let claims: Vec<f32> = files.iter().map(|file| file.role().weight().sqrt()).collect();
+    let role_weights: Vec<f32> = files.iter().map(|file| file.role().weight().sqrt()).collect();
     let mut spent = vec![0; files.len()];
     let mut chosen = FxHashSet::default();
     let mut definitions = FxHashSet::default();
     while room > 2 {
         let value = |&(file, at): &(usize, usize)| {
             let edit = &all[file][at];
-            let news: f32 = numbered[file][at].iter().map(|&word| worth[word]).sum();
-            claims[file] * edit.weight * news
-                / (edit.words.len() as f32 + 2.0)
+            let unshown: f32 = numbered[file][at].iter().map(|&word| worth[word]).sum();
+            role_weights[file] * edit.weight * unshown
+                / (edit.words.len() as f32 + EDIT_OVERHEAD)
                 / (1.0 + spent[file] as f32 / FAIR_SHARE)
-                / (1.0 + at as f32 / 100.0)
+                / (1.0 + at as f32 / POSITION_HALVED_AT)
         };
         let best = open.iter().map(value).enumerate().rev().max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((position, _)) = best.filter(|&(_, value)| value > 0.0) else { break };
@@ -49,7 +69,7 @@ pub fn choose<'a>(
         let definition = (file, edit.hunk.definition.as_str());
         let tokens = cost(edit, !definitions.contains(&definition));
         if tokens > room {
-            // Each miss costs a token, which ends the search for an edit that still fits.
+            // Each edit that does not fit costs a token, so that the search for one that does soon ends.
             room -= 1;
             continue;
         }
@@ -70,8 +90,7 @@ pub fn choose<'a>(
     all.into_iter().enumerate().map(keep).collect()
 }
 
-/// The worth of each distinct marked word, and each edit's words as indexes into that.
-fn weigh_words(all: &[Vec<Edit>]) -> (Vec<f32>, Vec<Vec<Vec<usize>>>) {
+fn weigh_words(all: &[Vec<Edit>]) -> Words {
     let mut numbers: FxHashMap<(Mark, &str), usize> = FxHashMap::default();
     let mut spread: Vec<FxHashSet<usize>> = Vec::new();
     let mut numbered = Vec::new();
@@ -94,10 +113,12 @@ fn weigh_words(all: &[Vec<Edit>]) -> (Vec<f32>, Vec<Vec<Vec<usize>>>) {
     let mut worth = vec![0.0; spread.len()];
     for (&(mark, word), &number) in &numbers {
         let has = |mark: Mark| numbers.contains_key(&(mark, word));
-        let is_news = matches!(mark, Mark::Added | Mark::Removed) && has(Mark::Added) != has(Mark::Removed);
+        let comes_or_goes =
+            matches!(mark, Mark::Added | Mark::Removed) && has(Mark::Added) != has(Mark::Removed);
         // A word that appears or disappears in several files is what ties them together.
-        let base = if is_news { 1.0 + 0.7 * (spread[number].len() as f32).ln() } else { 0.4 };
-        worth[number] = base * if word.len() > 3 { 1.0 } else { 0.5 };
+        let base =
+            if comes_or_goes { 1.0 + SPREAD_BONUS * (spread[number].len() as f32).ln() } else { OLD_WORD };
+        worth[number] = base * if word.len() > 3 { 1.0 } else { SHORT_WORD };
     }
-    (worth, numbered)
+    Words { worth, numbered }
 }

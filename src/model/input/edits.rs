@@ -12,12 +12,43 @@ const WORDS_PER_RUN: usize = 24;
 const WORD_BYTES: usize = 48;
 /// Longer hunks are shown by line, which bounds the word diff.
 const WORDS_COMPARED: usize = 400;
-/// Each comes before those that it starts with. The first `DECIDING` mean the same wherever they stand.
+/// A longer operator comes before any that it starts with, so that the longest match is found.
 const OPERATORS: [&str; 20] = [
     "===", "!==", "==", "!=", "<=", ">=", "&&", "||", "??", "?.", "!", "<", ">", "+=", "-=", "+", "-", "*",
     "?", "&",
 ];
+/// The first so many operators are comparisons and logic wherever they stand.
 const DECIDING: usize = 10;
+/// In a condition, so are `!`, `<` and `>`.
+const DECIDING_IN_CONDITION: usize = DECIDING + 3;
+/// The unchanged words and marks kept on each side of an edit within a line.
+const CONTEXT_WORDS: usize = 5;
+const WORDS_PER_INLINE_EDIT: usize = WORDS_PER_RUN + 8;
+/// How many marks are shown of an edit that changes no word.
+const MARKS_SHOWN: usize = 4;
+
+/// How much an edit tells, where a plain added line tells one. An edit's weight is that of its place in the
+/// hunk times that of its kind of line. All were chosen by eye, and a change needs a retrained model.
+mod weight {
+    pub const ADDED: f32 = 1.0;
+    pub const ADDED_TO_CHANGELOG: f32 = 3.0;
+    /// A comment's first line sums it up, so its other lines get this.
+    pub const REST_OF_COMMENT: f32 = 0.6;
+    pub const WITHIN_LINE: f32 = 1.4;
+    pub const REMOVED: f32 = 0.8;
+    /// Removed from a hunk that also adds lines.
+    pub const REPLACED: f32 = 0.5;
+    pub const MOVED: f32 = 0.3;
+    pub const LINE_ABOVE: f32 = 0.15;
+    pub const LINE_BELOW: f32 = 0.1;
+
+    pub const PLAIN: f32 = 1.0;
+    pub const DEFINITION: f32 = 2.0;
+    pub const HEADING: f32 = 1.8;
+    pub const COMMENT: f32 = 1.6;
+    pub const IMPORT: f32 = 0.3;
+    pub const LICENCE: f32 = 0.1;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
@@ -58,13 +89,13 @@ pub fn edits<'a>(file: &'a FileChange, moved: &FxHashSet<&str>, format: InputFor
                     .collect();
             Edit { hunk, words, weight: weight * line_weight(line, file_type) }
         };
-        edits.push(line_edit(Mark::Same, &hunk.above, 0.15));
-        let below = line_edit(Mark::Same, &hunk.below, 0.1);
+        edits.push(line_edit(Mark::Same, &hunk.above, weight::LINE_ABOVE));
+        let below = line_edit(Mark::Same, &hunk.below, weight::LINE_BELOW);
         if let Some(inline) = inline_edits(hunk, file_type, format) {
             edits.extend(inline.into_iter().chain([below]));
             continue;
         }
-        let removed_weight = if hunk.added.is_empty() { 0.8 } else { 0.5 };
+        let removed_weight = if hunk.added.is_empty() { weight::REMOVED } else { weight::REPLACED };
         edits.extend(
             hunk.removed
                 .iter()
@@ -74,10 +105,10 @@ pub fn edits<'a>(file: &'a FileChange, moved: &FxHashSet<&str>, format: InputFor
         let mut in_comment = false;
         for line in &hunk.added {
             edits.push(match line {
-                _ if moved.contains(line.as_str()) => line_edit(Mark::Moved, line, 0.3),
-                _ if is_changelog => line_edit(Mark::Added, line, 3.0),
-                // A comment's first line sums it up.
-                _ => line_edit(Mark::Added, line, if in_comment && is_comment(line) { 0.6 } else { 1.0 }),
+                _ if moved.contains(line.as_str()) => line_edit(Mark::Moved, line, weight::MOVED),
+                _ if is_changelog => line_edit(Mark::Added, line, weight::ADDED_TO_CHANGELOG),
+                _ if in_comment && is_comment(line) => line_edit(Mark::Added, line, weight::REST_OF_COMMENT),
+                _ => line_edit(Mark::Added, line, weight::ADDED),
             });
             in_comment = is_comment(line) && (in_comment || is_word(line));
         }
@@ -87,7 +118,7 @@ pub fn edits<'a>(file: &'a FileChange, moved: &FxHashSet<&str>, format: InputFor
     edits
 }
 
-/// The changed words with a few around them, if most of the hunk stayed as it was.
+/// The changed words with a few around them, if at least half of the hunk stayed as it was.
 fn inline_edits(hunk: &Hunk, file_type: FileType, format: InputFormat) -> Option<Vec<Edit<'_>>> {
     let [old, new] = [&hunk.removed, &hunk.added]
         .map(|lines| lines.iter().flat_map(|line| words(line, file_type, format)).collect::<Vec<_>>());
@@ -103,7 +134,7 @@ fn inline_edits(hunk: &Hunk, file_type: FileType, format: InputFormat) -> Option
     if 4 * kept < old.len() + new.len() {
         return None;
     }
-    let weight = 1.4 * line_weight(&hunk.added[0], file_type);
+    let weight = weight::WITHIN_LINE * line_weight(&hunk.added[0], file_type);
     let edit = |group: Vec<DiffOp>| {
         let mut marked = Vec::new();
         let mut changed = group.iter().filter(|operation| operation.tag() != DiffTag::Equal);
@@ -120,19 +151,19 @@ fn inline_edits(hunk: &Hunk, file_type: FileType, format: InputFormat) -> Option
             for (mark, run) in [(Mark::Removed, &old[before]), (Mark::Added, &new[after])] {
                 let words = match format {
                     InputFormat::Words if changes_words => shown(run, FileType::Text, &[]),
-                    InputFormat::Words => run.iter().copied().take(4).collect(),
+                    InputFormat::Words => run.iter().copied().take(MARKS_SHOWN).collect(),
                     InputFormat::Facts if changes_words => {
                         shown(run, FileType::Text, if file_type.is_prose() { &[] } else { &OPERATORS })
                     }
-                    InputFormat::Facts => run.iter().copied().take(4).map(spelt).collect(),
+                    InputFormat::Facts => run.iter().copied().take(MARKS_SHOWN).map(spelt).collect(),
                 };
                 marked.extend(words.into_iter().map(|word| (mark, word)));
             }
         }
-        marked.truncate(WORDS_PER_RUN + 8);
+        marked.truncate(WORDS_PER_INLINE_EDIT);
         Edit { hunk, words: marked, weight }
     };
-    Some(similar::group_diff_ops(operations, 5).into_iter().map(edit).collect())
+    Some(similar::group_diff_ops(operations, CONTEXT_WORDS).into_iter().map(edit).collect())
 }
 
 /// Words and single marks. Versions, flags and, outside code, file names stay whole.
@@ -186,7 +217,7 @@ fn shown<'a>(words: &[&'a str], file_type: FileType, operators: &[&str]) -> Vec<
 fn operators(format: InputFormat, file_type: FileType, line: &str, mark: Mark) -> &'static [&'static str] {
     let is_condition = || ["if ", "if(", "while ", "unless "].iter().any(|word| line.contains(word));
     match format == InputFormat::Facts && !file_type.is_prose() && mark != Mark::Same && !is_comment(line) {
-        true if is_condition() => &OPERATORS[..DECIDING + 3],
+        true if is_condition() => &OPERATORS[..DECIDING_IN_CONDITION],
         true => &OPERATORS[..DECIDING],
         false => &[],
     }
@@ -242,17 +273,17 @@ fn line_weight(line: &str, file_type: FileType) -> f32 {
     let lower = line.to_ascii_lowercase();
     let first = line.split([' ', '(']).next().unwrap_or_default();
     if LICENCE.iter().any(|word| lower.contains(word)) {
-        0.1
+        weight::LICENCE
     } else if file_type.is_prose() {
-        if line.starts_with('#') { 1.8 } else { 1.0 }
+        if line.starts_with('#') { weight::HEADING } else { weight::PLAIN }
     } else if IMPORTS.contains(&first) {
-        0.3
+        weight::IMPORT
     } else if DEFINITIONS.contains(&first) {
-        2.0
+        weight::DEFINITION
     } else if is_comment(line) {
-        1.6
+        weight::COMMENT
     } else {
-        1.0
+        weight::PLAIN
     }
 }
 

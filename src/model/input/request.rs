@@ -22,7 +22,7 @@ pub fn write(encoder: &InputEncoder, request: &PullRequest, change: &Change, his
     }
     let headers = writer.headers(change, PATH_TOKENS.min(encoder.limit / 8));
     let for_paths: usize = headers.iter().map(|header| writer.count(header)).sum();
-    // A clone holds no issue titles to learn from. They state a problem, as descriptions begin by doing.
+    // The model never saw an issue's title in training. It states a problem, so it opens the description.
     let issues: String =
         request.issues.iter().map(|issue| format!("{}. ", issue.trim_end_matches('.'))).collect();
     let said = issues + &request.description;
@@ -33,7 +33,12 @@ pub fn write(encoder: &InputEncoder, request: &PullRequest, change: &Change, his
     let mut left = room - writer.count(&description).min(room / 2);
     let mut shown = ranked(request);
     shown.retain(|&at| {
-        left.checked_sub(writer.count(&lines[at]).min(LINE_TOKENS)).inspect(|rest| left = *rest).is_some()
+        let tokens = writer.count(&lines[at]).min(LINE_TOKENS);
+        let fits = tokens <= left;
+        if fits {
+            left -= tokens;
+        }
+        fits
     });
     shown.sort_unstable();
     shown.iter().for_each(|&at| writer.clipped(&lines[at], LINE_TOKENS));

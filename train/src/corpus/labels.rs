@@ -67,7 +67,7 @@ pub fn read(paths: &[PathBuf]) -> Result<Labels> {
 /// that the model meets both directions of a change.
 pub fn examples(repo: &Repo, labels: &Labels, cap: usize, options: &DraftOptions) -> Vec<Example> {
     let context = |commit: &Commit, change: Change| {
-        DraftContext::new(change, &repo.earlier(repo.parent(commit, 0)), None, options)
+        DraftContext::new(change, &repo.past_commits(repo.parent(commit, 0)), None, options)
     };
     let labelled = labels.get(&repo.name().to_lowercase()).into_iter().flatten().filter_map(|(id, label)| {
         let commit = repo.revision(id).ok()?;

@@ -112,7 +112,7 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[Strin
         if subject.is_none() && title.is_none() {
             continue;
         }
-        let earlier = repo.earlier(repo.parent(&commit, 0));
+        let earlier = repo.past_commits(repo.parent(&commit, 0));
         let DraftContext { change, history, style, .. } =
             DraftContext::new(change, &earlier, None, &DraftOptions::default());
         // The model sees no prefixes where a draft may have none, so it learns none there.
