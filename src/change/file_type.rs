@@ -1,12 +1,12 @@
-//! What a path says about its file: which model reads it, and how much it tells about a change.
+//! What a path says about its file: which adapter reads it, and how much it tells about a change.
 
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::change::split_path;
+use super::split_path;
 
-/// A file type with weights of its own.
+/// A file type with an adapter of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum FileType {
     Java,
@@ -93,12 +93,12 @@ impl FileType {
         }
     }
 
-    pub fn is_prose(self) -> bool {
+    pub(crate) fn is_prose(self) -> bool {
         matches!(self, Self::Markdown | Self::Text)
     }
 
     /// Whether the type is known to be a programming language.
-    pub fn is_code(self) -> bool {
+    pub(crate) fn is_code(self) -> bool {
         matches!(self, Self::Java | Self::Python | Self::JavaScript | Self::Rust | Self::Go | Self::C)
     }
 
@@ -193,7 +193,7 @@ impl Role {
         }
     }
 
-    /// How strongly a file in this role claims to be what the change is about.
+    /// How likely a file in this role is to be what the change is about. Chosen by eye.
     pub fn weight(self) -> f32 {
         match self {
             Self::Code => 1.0,

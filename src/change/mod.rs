@@ -1,10 +1,10 @@
 //! One change to a repository, as plain data. The hook, the trainer and evaluation all read this.
 
-pub mod facts;
+pub(crate) mod facts;
 pub mod file_type;
-pub mod name_kind;
-pub mod private;
-pub mod secret;
+pub(crate) mod name_kind;
+pub(crate) mod private;
+pub(crate) mod secret;
 pub mod text;
 
 use std::collections::BTreeMap;
@@ -113,7 +113,7 @@ impl Change {
 
     /// The facts without the side effects of a larger change: helpers in tests, one file's layout, or a word
     /// that was replaced once or twice.
-    pub fn main_facts(&self) -> Vec<&Fact> {
+    pub(crate) fn main_facts(&self) -> Vec<&Fact> {
         let written = || self.files.iter().filter(|file| file.role() != Role::Generated);
         let is_all_cosmetic = written().all(|file| file.facts.iter().any(Fact::is_cosmetic));
         let has_code = written().any(|file| file.role() == Role::Code);
@@ -141,7 +141,7 @@ impl Change {
         self.files.iter().flat_map(|file| &file.hunks)
     }
 
-    pub fn private_values(&self) -> impl Iterator<Item = &PrivateValue> {
+    pub(crate) fn private_values(&self) -> impl Iterator<Item = &PrivateValue> {
         self.files.iter().flat_map(|file| &file.private)
     }
 
@@ -153,7 +153,7 @@ impl Change {
 
 impl FileChange {
     /// A file of which nothing has been read yet.
-    pub fn unread(path: String, status: Status) -> Self {
+    pub(crate) fn unread(path: String, status: Status) -> Self {
         Self {
             path,
             status,
@@ -174,7 +174,7 @@ impl FileChange {
         }
     }
 
-    pub fn role(&self) -> Role {
+    pub(crate) fn role(&self) -> Role {
         match self.content {
             Content::Generated => Role::Generated,
             // Its path looks generated, but it was read because a git attribute says otherwise.
@@ -183,11 +183,11 @@ impl FileChange {
         }
     }
 
-    pub fn importance(&self) -> f32 {
+    pub(crate) fn importance(&self) -> f32 {
         self.role().weight() * (2.0 + self.lines as f32).ln()
     }
 
-    pub fn old_path(&self) -> Option<&str> {
+    pub(crate) fn old_path(&self) -> Option<&str> {
         match &self.status {
             Status::Renamed { from } => Some(from),
             _ => None,
@@ -224,7 +224,7 @@ impl Status {
 }
 
 /// Splits a path into its folder, which may be empty, and its file name.
-pub fn split_path(path: &str) -> (&str, &str) {
+pub(crate) fn split_path(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 

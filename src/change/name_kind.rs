@@ -18,7 +18,9 @@ impl NameKind {
 
     /// The kind that a name's spelling suggests. A lone capitalised word may just start a sentence.
     pub fn by_naming(name: &str, is_called: bool) -> Option<Self> {
-        subwords(name).nth(1)?;
+        if subwords(name).count() < 2 {
+            return None;
+        }
         Some(match name {
             _ if !name.contains(char::is_lowercase) => Self::Constant,
             _ if name.starts_with(char::is_uppercase) => Self::Class,
@@ -28,7 +30,7 @@ impl NameKind {
     }
 }
 
-/// A single lower-case word, or a class that all Java uses, is already what the model would write.
+/// Whether a name gets a placeholder. The model can spell a lower-case word or a standard class by itself.
 pub fn is_sketched(name: &str) -> bool {
     const COMMON: [&str; 16] = [
         "String",

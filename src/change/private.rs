@@ -3,7 +3,7 @@
 
 use super::text::{is_one_of, names, regex, subwords};
 
-/// Words that every sentence needs. A value cannot take them away.
+/// Words that every sentence needs. A draft may use them even if a value has them.
 const SMALL_WORDS: &str =
     "a an and are as at be by for from if in into is it its no not of on or the to when with without";
 /// Harmless as a whole value, unless a credential is near.

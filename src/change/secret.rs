@@ -2,8 +2,8 @@
 
 use regex::bytes::Captures;
 
-use crate::change::split_path;
-use crate::change::text::{lossy, regex};
+use super::split_path;
+use super::text::{lossy, regex};
 
 const MASK: &[u8] = b"***";
 /// Part of a name that holds a secret.

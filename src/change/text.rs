@@ -26,12 +26,12 @@ pub fn cut(text: &str, bytes: usize) -> &str {
 }
 
 /// Whether a character would break a line, drive a terminal or reorder what is shown.
-pub fn is_unprintable(c: char) -> bool {
+pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Text that is safe on one line of a terminal or a message file.
-pub fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.chars()
         .map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() })
         .collect()
@@ -42,22 +42,22 @@ pub fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-pub fn is_name_char(c: char) -> bool {
+pub(crate) fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
 /// Where `part`, which must be a slice of `whole`, starts in it.
-pub fn offset_in(whole: &str, part: &str) -> usize {
+pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr() as usize - whole.as_ptr() as usize
 }
 
 /// The bytes of white space that a line starts with.
-pub fn indent(line: &str) -> usize {
+pub(crate) fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
 /// How many items two sequences share at their start, and how many of the rest at their end.
-pub fn common_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
+pub(crate) fn common_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
     (head, tail)
@@ -70,11 +70,11 @@ pub fn names(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Whether `name` is in `text` as a whole name, and not as part of a longer one.
-pub fn has_name(text: &str, name: &str) -> bool {
+pub(crate) fn has_name(text: &str, name: &str) -> bool {
     find_name(text, name).next().is_some()
 }
 
-pub fn count_name(text: &str, name: &str) -> usize {
+pub(crate) fn count_name(text: &str, name: &str) -> usize {
     find_name(text, name).count()
 }
 
@@ -86,12 +86,12 @@ fn find_name(text: &str, name: &str) -> impl Iterator<Item = usize> {
 }
 
 /// Whether a word is in a list that spaces divide, whatever its case.
-pub fn is_one_of(word: &str, list: &str) -> bool {
+pub(crate) fn is_one_of(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// Whether one word could be a typo for the other.
-pub fn is_near_spelling(a: &str, b: &str) -> bool {
+pub(crate) fn is_near_spelling(a: &str, b: &str) -> bool {
     let (a, b) = (a.to_lowercase(), b.to_lowercase());
     let shorter = a.chars().count().min(b.chars().count());
     let is_word = |word: &str| word.chars().all(|c| c.is_alphabetic() || "_'".contains(c));
@@ -101,18 +101,18 @@ pub fn is_near_spelling(a: &str, b: &str) -> bool {
     shorter >= 3 && is_word(&a) && is_word(&b) && starts_alike && (slips == 1 || (slips == 2 && shorter >= 7))
 }
 
-pub fn without_bom(text: &str) -> &str {
+pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
 /// Whether a new word starts at `at` inside a name, as in `parse|Value` and `HTTP|Client`.
-pub fn is_hump(bytes: &[u8], at: usize) -> bool {
+pub(crate) fn is_hump(bytes: &[u8], at: usize) -> bool {
     let ends_acronym = || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
     at > 0 && bytes[at].is_ascii_uppercase() && (!bytes[at - 1].is_ascii_uppercase() || ends_acronym())
 }
 
 /// The words of a text, with `camelCase` and `snake_case` names taken apart.
-pub fn subwords(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn subwords(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut rest| {
         std::iter::from_fn(move || {
             let end = (1..rest.len()).find(|&at| is_hump(rest.as_bytes(), at)).unwrap_or(rest.len());

@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 
-use super::{DraftContext, Drafter};
+use super::{DraftContext, DraftOptions, Drafter};
 use crate::change::file_type::Role;
 use crate::change::text::{rouge_l, words};
 use crate::change::{Change, FileChange, split_path};
-use crate::draft::DraftOptions;
 use crate::message::history::RelatedSubject;
 use crate::message::style::Form;
 use crate::message::subject::split_prefix;

@@ -1,10 +1,10 @@
 //! What the search may write: the repository's style, no repeats, and nothing that the change lacks.
 
 use super::DraftContext;
+use super::grounding::Evidence;
 use super::veto::Veto;
 use super::well_formed::{dangles, is_closed, repeats};
 use crate::change::text::{is_one_of, is_unprintable, words};
-use crate::draft::grounding::Evidence;
 use crate::message::style::{Intent, is_type};
 use crate::message::subject::split_prefix;
 use crate::model::Model;

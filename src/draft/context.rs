@@ -1,14 +1,14 @@
 //! All that is known before a commit is made or a pull request opened.
 
-use anyhow::Result;
 use std::rc::Rc;
 
+use anyhow::Result;
+
+use super::grounding::Evidence;
+use super::stages::timed;
 use super::wording::Wording;
-use crate::change::Change;
-use crate::change::private;
 use crate::change::text::{is_one_of, printable, words};
-use crate::draft::grounding::Evidence;
-use crate::draft::stages::timed;
+use crate::change::{Change, private};
 use crate::git::{Commit, Repo};
 use crate::message::history::{History, PastCommit};
 use crate::message::pull_request::PullRequest;
@@ -30,7 +30,7 @@ pub struct DraftOptions {
 }
 
 impl DraftOptions {
-    pub fn styled(form: Form, max_length: usize) -> Self {
+    pub(crate) fn styled(form: Form, max_length: usize) -> Self {
         Self { style: StyleOptions { form, max_length, ..StyleOptions::default() }, ..Self::default() }
     }
 }
@@ -91,7 +91,7 @@ impl DraftContext {
     }
 
     /// The context for the title of `request`. With no description and no commits, it is drafted as a commit is.
-    pub fn titling(self, request: PullRequest) -> Self {
+    pub(crate) fn titling(self, request: PullRequest) -> Self {
         // A branch's name alone says less than the change.
         let has_text = request.is_described || !request.commits.is_empty();
         Self { request: has_text.then_some(request), ..self }
@@ -160,7 +160,7 @@ impl DraftContext {
     }
 
     /// Whether the model has anything to read beyond paths.
-    pub fn has_text(&self) -> bool {
+    pub(crate) fn has_text(&self) -> bool {
         self.remarks().any(|text| !text.is_empty())
             || self.change.hunks().any(|hunk| !hunk.added.is_empty() || !hunk.removed.is_empty())
     }

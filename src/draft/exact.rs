@@ -1,8 +1,7 @@
 //! Subjects that are written from the facts, with no model.
 
-use super::DraftContext;
-use super::literal;
 use super::wording::{Wording, names};
+use super::{DraftContext, literal};
 use crate::change::facts::{Cosmetic, Fact, ItemKind, Shift};
 use crate::change::file_type::Role;
 use crate::change::text::is_one_of;
@@ -20,7 +19,7 @@ pub fn exact(context: &DraftContext) -> Option<String> {
 }
 
 /// A subject that says little and is surely true: the main fact, or where the change is.
-pub fn modest(context: &DraftContext) -> String {
+pub(crate) fn modest(context: &DraftContext) -> String {
     of_main_fact(context).unwrap_or_else(|| of_place(context))
 }
 

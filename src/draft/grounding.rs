@@ -56,7 +56,7 @@ impl Evidence {
     }
 
     /// Whether a whole sentence names something that the change lacks.
-    pub fn lacks(&self, sentence: &str) -> bool {
+    pub(crate) fn lacks(&self, sentence: &str) -> bool {
         claims(sentence).any(|claim| !self.has(&sentence[claim], false))
     }
 

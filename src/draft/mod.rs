@@ -12,11 +12,11 @@ mod rank;
 mod rerank;
 mod search;
 mod shareable;
-pub mod stages;
+pub(crate) mod stages;
 mod summary;
 mod title;
 mod token_mass;
-pub mod veto;
+mod veto;
 mod weights;
 mod well_formed;
 mod wording;
@@ -24,7 +24,6 @@ mod wording;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::draft::stages::timed;
 use crate::model::Model;
 use crate::model::input::Input;
 use crate::model::ranker::{Features, Ranker};
@@ -33,10 +32,11 @@ use constraints::Constraints;
 pub use context::{DraftContext, DraftOptions};
 use search::Outcome;
 pub use search::Search;
-pub use summary::Summary;
-pub use title::{PullRequestNotes, TitleContext};
+use stages::timed;
+pub(crate) use summary::Summary;
+pub(crate) use title::{PullRequestNotes, TitleContext};
 
-pub const MOST_DRAFTS: usize = 20;
+pub(crate) const MOST_DRAFTS: usize = 20;
 /// How many nats further a title's search follows a beam. Titles are longer, and no editor waits for them.
 const TITLE_PATIENCE: f32 = 2.0;
 
@@ -71,7 +71,7 @@ pub struct Drafter {
 }
 
 impl Draft {
-    pub fn unscored(subject: String) -> Self {
+    pub(crate) fn unscored(subject: String) -> Self {
         Self { subject, score: None, basis: Basis::Given }
     }
 }
@@ -87,7 +87,7 @@ impl Drafter {
     }
 
     /// The drafts of each context. Calls `tick` after each.
-    pub fn draft_all(
+    pub(crate) fn draft_all(
         &mut self,
         contexts: &[DraftContext],
         count: usize,

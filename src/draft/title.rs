@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Draft, DraftContext, Drafter};
+use super::{Draft, DraftContext, DraftOptions, Drafter};
 use crate::change::text::printable;
-use crate::draft::DraftOptions;
 use crate::git::{Branch, Repo};
 use crate::message::pull_request::PullRequest;
 use crate::message::subject;
@@ -25,21 +24,21 @@ pub struct TitleContext {
 }
 
 impl TitleContext {
-    pub fn new(repo: &Repo, branch: Branch, remarks: &PullRequestNotes, options: &DraftOptions) -> Self {
+    pub fn new(repo: &Repo, branch: Branch, notes: &PullRequestNotes, options: &DraftOptions) -> Self {
         let messages: Vec<String> = branch.commits.iter().map(|commit| repo.message(commit)).collect();
         let request =
-            PullRequest::new(remarks.description, &messages, remarks.issues, &repo.templates(&branch.fork))
-                .on(remarks.name);
+            PullRequest::new(notes.description, &messages, notes.issues, &repo.templates(&branch.fork))
+                .on(notes.name);
         let subjects = branch.commits.iter().map(|commit| repo.written_subject(commit));
         let mut subjects =
             subjects.filter(|written| !subject::is_fixup(written) && !subject::says_nothing(written));
         let lone = subjects.next().filter(|_| subjects.next().is_none()).map(|written| printable(&written));
         let context =
-            DraftContext::new(branch.change, &repo.past_commits(Some(branch.fork)), remarks.name, options);
+            DraftContext::new(branch.change, &repo.past_commits(Some(branch.fork)), notes.name, options);
         Self { context: context.titling(request), lone }
     }
 
-    /// Whether `count` titles take the model.
+    /// Whether the model is needed to offer `count` titles.
     pub fn needs_model(&self, count: usize) -> bool {
         self.lone.is_none() || count > 1 || !self.context.typed.is_empty()
     }

@@ -60,7 +60,7 @@ pub fn lines(path: &Path) -> Result<Vec<String>> {
 
 impl Pair {
     /// Whether the sketch paper counts this among its Java rows.
-    pub fn writes_java(&self) -> bool {
+    pub(crate) fn writes_java(&self) -> bool {
         regex!(r"ppp b / [^<]*\. java <nl>").is_match(self.diff.as_bytes())
     }
 
@@ -79,7 +79,7 @@ impl Training {
     }
 
     /// The rows most like `pair`, with how alike they are. A training row gives its `own` number.
-    pub fn nearest(&self, pair: &Pair, own: Option<usize>) -> impl Iterator<Item = (&Pair, f32)> {
+    pub(crate) fn nearest(&self, pair: &Pair, own: Option<usize>) -> impl Iterator<Item = (&Pair, f32)> {
         let others = (0..self.pairs.len()).filter(|&at| Some(at) != own);
         let nearest = self.index.nearest(pair.diff.split_whitespace(), others);
         nearest.into_iter().map(|(at, likeness)| (&self.pairs[at], likeness))
@@ -116,7 +116,7 @@ pub fn closed_up(text: &str) -> String {
     closed
 }
 
-pub fn spaced_out(text: &str) -> String {
+pub(crate) fn spaced_out(text: &str) -> String {
     let spaced = lossy(&regex!(r"[[:punct:]&&[^_]]").replace_all(text.as_bytes(), b" $0 "));
     spaced.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -11,8 +11,8 @@ use super::aligned::{self, Pair, Split, Training, spaced_out};
 use super::metrics::{Grams, b_norm};
 use super::report::{Tabular, percent};
 use super::{System, template};
-use crate::draft::DraftOptions;
-use crate::draft::{DraftContext, Drafter};
+use crate::draft::{DraftContext, DraftOptions, Drafter};
+use crate::model::input::Part;
 
 pub struct Benchmark {
     training: Training,
@@ -48,7 +48,7 @@ impl Benchmark {
             |pair: &Pair| self.training.nearest(pair, None).next().map(|(other, _)| other.message.clone());
         let context = |pair: &Pair, drafter: &Drafter| -> Result<DraftContext> {
             let mut context = DraftContext::new(pair.change()?, &[], None, &DraftOptions::default());
-            if !drafter.model.manifest.without.contains(&crate::model::input::Part::History) {
+            if !drafter.model.manifest.without.contains(&Part::History) {
                 context.history = self.training.history(pair, None);
             }
             context.is_constrained = is_constrained;

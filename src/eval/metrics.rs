@@ -12,12 +12,12 @@ pub fn rouge_l(draft: &str, reference: &str) -> f32 {
 }
 
 /// One minus the Levenshtein distance in characters, over the longer length.
-pub fn edit_similarity(draft: &str, reference: &str) -> f32 {
+pub(crate) fn edit_similarity(draft: &str, reference: &str) -> f32 {
     strsim::normalized_levenshtein(draft, reference) as f32
 }
 
 /// Smoothed sentence BLEU-4 on lower-cased words and marks.
-pub fn b_norm(draft: &str, reference: &str) -> f32 {
+pub(crate) fn b_norm(draft: &str, reference: &str) -> f32 {
     let [draft, reference] = [draft, reference].map(|text| {
         let spaced: String = text
             .to_lowercase()
@@ -30,7 +30,7 @@ pub fn b_norm(draft: &str, reference: &str) -> f32 {
 }
 
 /// The F1 of the runs of `order` words that both have.
-pub fn rouge_n(draft: &[String], reference: &[String], order: usize) -> f32 {
+pub(crate) fn rouge_n(draft: &[String], reference: &[String], order: usize) -> f32 {
     let all = draft.windows(order).len() + reference.windows(order).len();
     2.0 * shared(draft, reference, order) as f32 / all.max(1) as f32
 }
@@ -39,10 +39,14 @@ pub fn rouge_n(draft: &[String], reference: &[String], order: usize) -> f32 {
 fn shared<T: Eq + Hash>(draft: &[T], reference: &[T], order: usize) -> usize {
     let mut left: FxHashMap<&[T], usize> = FxHashMap::default();
     reference.windows(order).for_each(|gram| *left.entry(gram).or_default() += 1);
-    let grams = draft.windows(order);
-    grams
-        .filter(|gram| left.get_mut(gram).filter(|count| **count > 0).map(|count| *count -= 1).is_some())
-        .count()
+    let mut shared = 0;
+    for gram in draft.windows(order) {
+        if let Some(count @ 1..) = left.get_mut(gram) {
+            *count -= 1;
+            shared += 1;
+        }
+    }
+    shared
 }
 
 /// What BLEU-4 is computed from. Those of several drafts add up to those of a corpus.
@@ -60,12 +64,12 @@ impl Grams {
     }
 
     /// As Moses's `multi-bleu.perl` computes it.
-    pub fn bleu(&self) -> f32 {
+    pub(crate) fn bleu(&self) -> f32 {
         self.bleu_with(0)
     }
 
     /// With one added to the counts of the higher orders and to both lengths.
-    pub fn smoothed_bleu(&self) -> f32 {
+    pub(crate) fn smoothed_bleu(&self) -> f32 {
         self.bleu_with(1)
     }
 
@@ -81,7 +85,7 @@ impl Grams {
         brevity * precisions.product::<f32>().powf(0.25)
     }
 
-    pub fn length_ratio(&self) -> f32 {
+    pub(crate) fn length_ratio(&self) -> f32 {
         self.orders[0][1] as f32 / self.reference_length.max(1) as f32
     }
 }

@@ -1,13 +1,13 @@
 //! Scores gitmsg and its baselines: on a repository's own history, and on published data sets.
 
 pub mod aligned;
-pub mod benchmark;
+pub(crate) mod benchmark;
 pub mod metrics;
 mod nngen;
 pub mod prtiger;
 pub mod replay;
 pub mod report;
-pub mod titles;
+pub(crate) mod titles;
 
 use serde::Serialize;
 

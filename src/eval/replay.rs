@@ -10,8 +10,7 @@ use super::nngen::Index;
 use super::{System, Users, template};
 use crate::change::Change;
 use crate::change::text::names;
-use crate::draft::DraftOptions;
-use crate::draft::{DraftContext, Drafter};
+use crate::draft::{DraftContext, DraftOptions, Drafter};
 use crate::git::{Commit, Repo};
 use crate::message::subject::split_prefix;
 
@@ -50,7 +49,7 @@ pub fn newest(repo: &Repo) -> impl Iterator<Item = Rc<Commit>> {
 
 /// Leaves out, for every system, the commits whose subject is a draft that its author accepted.
 /// Returns how many commits those were.
-pub fn drop_accepted(rows: &mut Vec<Row>, users: &Users) -> usize {
+pub(crate) fn drop_accepted(rows: &mut Vec<Row>, users: &Users) -> usize {
     let accepted = rows.iter().filter(|row| {
         row.system == System::Model
             && row.drafts.iter().any(|draft| users.accepted(&row.author_email, draft, &row.reference))
@@ -120,12 +119,12 @@ impl Neighbours {
     fn drafts(&mut self, replay: &Replay, commit: &Commit, change: &Change) -> Vec<String> {
         let Replay { repo, options, .. } = replay;
         let described =
-            repo.log(repo.parent(commit, 0)).filter_map(|earlier| Some((earlier.description()?, earlier)));
+            repo.log(repo.parent(commit, 0)).filter_map(|ancestor| Some((ancestor.description()?, ancestor)));
         let mut pool = Vec::new();
-        for (subject, earlier) in described.take(POOL) {
-            pool.push(*self.numbers.entry(earlier.id()).or_insert_with(|| {
+        for (subject, ancestor) in described.take(POOL) {
+            pool.push(*self.numbers.entry(ancestor.id()).or_insert_with(|| {
                 self.subjects.push(subject);
-                self.index.add(words(&repo.change(&earlier, &options.exclude).unwrap_or_default()))
+                self.index.add(words(&repo.change(&ancestor, &options.exclude).unwrap_or_default()))
             }));
         }
         let nearest = self.index.nearest(words(change), pool.into_iter());

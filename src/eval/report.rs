@@ -60,7 +60,7 @@ pub fn lines(rows: &[Row]) -> Vec<Line> {
 }
 
 /// The mean of scores from 0 to 1, as a percentage with one decimal.
-pub fn percent(scores: impl IntoIterator<Item = f32>) -> f32 {
+pub(crate) fn percent(scores: impl IntoIterator<Item = f32>) -> f32 {
     let (sum, count) = scores.into_iter().fold((0.0, 0), |(sum, count), score| (sum + score, count + 1));
     (1000.0 * sum / count as f32).round() / 10.0
 }

@@ -12,8 +12,7 @@ use super::prtiger::Case;
 use super::report::{Tabular, percent};
 use crate::change::Change;
 use crate::change::text::rouge_l;
-use crate::draft::DraftOptions;
-use crate::draft::{DraftContext, Drafter, PullRequestNotes, TitleContext};
+use crate::draft::{DraftContext, DraftOptions, Drafter, PullRequestNotes, TitleContext};
 use crate::git::Repo;
 use crate::message::pull_request::PullRequest;
 use crate::message::subject;
@@ -92,13 +91,14 @@ pub fn of_merges(
             continue;
         }
         let name = merge.merged_name();
-        let remarks = PullRequestNotes { description, issues: &[], name: name.as_deref() };
-        let proposal = TitleContext::new(repo, branch, &remarks, options);
-        let Some(sources) = &proposal.context.request else { continue };
+        let notes = PullRequestNotes { description, issues: &[], name: name.as_deref() };
+        let title_context = TitleContext::new(repo, branch, &notes, options);
+        let Some(sources) = &title_context.context.request else { continue };
         let mut row =
             Row { author_email: head.author_email.clone(), ..Row::new(&repo.name(), title, sources) };
         if let Some(drafter) = &mut drafter {
-            row.titles.insert(MODEL.to_owned(), subject::clean(&proposal.titles(drafter, 1)?[0].subject));
+            row.titles
+                .insert(MODEL.to_owned(), subject::clean(&title_context.titles(drafter, 1)?[0].subject));
         }
         rows.push(row);
         tick();

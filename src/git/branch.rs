@@ -24,7 +24,7 @@ pub struct Branch {
 
 impl Repo {
     /// The default branch of the remote that `gh` would choose, or else `main` or `master`.
-    pub fn default_base(&self) -> Result<String> {
+    pub(crate) fn default_base(&self) -> Result<String> {
         let config = self.git.config()?;
         let mut remotes: Vec<String> = self.git.remotes()?.iter_bytes().map(lossy).collect();
         remotes.sort_by_cached_key(|name| {
@@ -56,7 +56,7 @@ impl Repo {
     }
 
     /// Files that match `exclude` count as generated.
-    pub fn branch_from(&self, base: &Commit, head: &Commit, exclude: &[String]) -> Result<Branch> {
+    pub(crate) fn branch_from(&self, base: &Commit, head: &Commit, exclude: &[String]) -> Result<Branch> {
         let fork = self.git.merge_base(base.id, head.id).ok().and_then(|id| self.commit(id));
         let fork = fork.ok_or_else(|| {
             anyhow!(
@@ -105,7 +105,7 @@ impl Repo {
     }
 
     /// The text of all pull request templates at `commit`, from where GitHub and GitLab look.
-    pub fn templates(&self, commit: &Commit) -> String {
+    pub(crate) fn templates(&self, commit: &Commit) -> String {
         let Ok(root) = self.git.find_commit(commit.id).and_then(|found| found.tree()) else {
             return String::new();
         };

@@ -129,7 +129,9 @@ impl<'a> Comparison<'a> {
         if let Some(most) = self.limits.folder_bytes {
             let odb = self.git.odb()?;
             if ids.iter().flatten().any(|&id| odb.read_header(id).is_ok_and(|(size, _)| size > most)) {
-                self.found.extend((!folder.is_empty()).then(|| Entry::new(folder, None, None)));
+                if !folder.is_empty() {
+                    self.found.push(Entry::new(folder, None, None));
+                }
                 return Ok(());
             }
         }

@@ -37,7 +37,7 @@ pub struct Commit {
     quick_reading: OnceCell<Option<Reading>>,
 }
 
-/// A commit as later ones see it, and what it cost to find its paths.
+/// A commit as part of the history, and how many tree entries were visited to find its paths.
 #[derive(Clone)]
 struct Reading {
     past: Rc<PastCommit>,
@@ -49,7 +49,7 @@ impl Commit {
         self.id.to_string()
     }
 
-    pub fn is_root(&self) -> bool {
+    pub(crate) fn is_root(&self) -> bool {
         self.parents.is_empty()
     }
 
@@ -110,7 +110,7 @@ impl Repo {
     }
 
     /// The whole subject, to show to the user. The model reads only `Commit::subject`.
-    pub fn written_subject(&self, commit: &Commit) -> String {
+    pub(crate) fn written_subject(&self, commit: &Commit) -> String {
         let found = self.git.find_commit(commit.id).ok();
         found.and_then(|found| found.summary_bytes().map(lossy)).unwrap_or_default()
     }
@@ -159,7 +159,7 @@ impl Repo {
         (commits.len() <= limit).then_some(commits)
     }
 
-    /// What a commit on top of `parent` can learn from, newest first.
+    /// The history that a draft for a commit on top of `parent` draws on, newest first.
     pub fn past_commits(&self, parent: Option<Rc<Commit>>) -> Vec<Rc<PastCommit>> {
         let mut visited = 0;
         let read = |commit: Rc<Commit>| {

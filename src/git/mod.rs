@@ -27,13 +27,13 @@ use rustc_hash::FxHashMap;
 
 use crate::change::Change;
 use crate::change::text::lossy;
-pub use branch::Branch;
+pub(crate) use branch::Branch;
 use content::Source;
 pub use log::Commit;
 pub use pathspec::Excludes;
-pub use pending::{Selection, local_variables};
-pub use reword::Rewording;
-pub use written::{Prepared, Written};
+pub(crate) use pending::{Selection, local_variables};
+pub(crate) use reword::Rewording;
+pub(crate) use written::Written;
 
 /// GitHub's attributes for files that nobody in the project wrote.
 const LINGUIST: [&str; 2] = ["linguist-generated", "linguist-vendored"];
@@ -85,7 +85,7 @@ impl Repo {
     }
 
     /// The address that a commit made here would have as its author's.
-    pub fn user_email(&self) -> Option<String> {
+    pub(crate) fn user_email(&self) -> Option<String> {
         let identity = lossy(&self.run(&["var", "GIT_AUTHOR_IDENT"]).ok()?);
         Some(identity.split_once('<')?.1.split_once('>')?.0.to_owned())
     }
@@ -113,12 +113,12 @@ impl Repo {
     }
 
     /// This work tree's own git folder.
-    pub fn git_dir(&self) -> &Path {
+    pub(crate) fn git_dir(&self) -> &Path {
         self.git.path()
     }
 
     /// The git folder that all work trees share.
-    pub fn common_dir(&self) -> PathBuf {
+    pub(crate) fn common_dir(&self) -> PathBuf {
         self.git.commondir().to_owned()
     }
 
@@ -129,7 +129,7 @@ impl Repo {
     }
 
     /// Whether a merge, rebase, cherry-pick or revert is under way. A bisect is not one.
-    pub fn is_replaying(&self) -> bool {
+    pub(crate) fn is_replaying(&self) -> bool {
         !matches!(self.git.state(), git2::RepositoryState::Clean | git2::RepositoryState::Bisect)
     }
 

@@ -22,7 +22,7 @@ pub enum Selection<'a> {
 
 impl Repo {
     /// From now on, `staged` reads this selection. The real index is not changed.
-    pub fn select(&self, selection: &Selection) -> Result<()> {
+    pub(crate) fn select(&self, selection: &Selection) -> Result<()> {
         let (Selection::Also(paths) | Selection::Only(paths)) = selection else { return Ok(()) };
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let copy = folder.path().join("index");

@@ -20,14 +20,14 @@ pub struct Rewording {
 
 impl Repo {
     /// The commits that HEAD has and `base` lacks, oldest first, unless there are more than `limit`.
-    pub fn commits_since(&self, base: &Commit, limit: usize) -> Result<Option<Vec<Rc<Commit>>>> {
+    pub(crate) fn commits_since(&self, base: &Commit, limit: usize) -> Result<Option<Vec<Rc<Commit>>>> {
         let commits =
             self.listed(&[&format!("--max-count={}", limit + 1), "HEAD", &format!("^{}", base.id())])?;
         Ok((commits.len() <= limit).then_some(commits))
     }
 
     /// The commits that HEAD has, and that `base` and every remote branch lack, oldest first.
-    pub fn unpublished_since(&self, base: &Commit) -> Result<Vec<Rc<Commit>>> {
+    pub(crate) fn unpublished_since(&self, base: &Commit) -> Result<Vec<Rc<Commit>>> {
         self.listed(&["HEAD", "--not", &base.id(), "--remotes"])
     }
 
@@ -38,7 +38,7 @@ impl Repo {
     }
 
     /// Fails, saying why, where a rebase cannot start.
-    pub fn ensure_settled(&self) -> Result<()> {
+    pub(crate) fn ensure_settled(&self) -> Result<()> {
         ensure!(!self.is_replaying(), "a merge, rebase, cherry-pick or revert is under way; finish it first");
         let changes =
             super::run(&["status", "--porcelain", "--untracked-files=no", "--ignore-submodules=dirty"])?;

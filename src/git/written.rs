@@ -1,4 +1,4 @@
-//! Messages that are already written, exactly as they are, and what their commits stand on.
+//! Messages that are already written, exactly as they are, and the parents of their commits.
 
 use std::rc::Rc;
 
@@ -50,7 +50,7 @@ impl Repo {
     }
 
     /// What a merge, cherry-pick, revert, rebase or squash has prepared, without git's own comments.
-    pub fn prepared(&self, comment: &str) -> Option<Prepared> {
+    pub(crate) fn prepared(&self, comment: &str) -> Option<Prepared> {
         let read = |name: &str| std::fs::read(self.git_dir().join(name)).ok();
         let (squash, merge) = (read("SQUASH_MSG"), read("MERGE_MSG"));
         let text = [squash.as_deref(), merge.as_deref()].into_iter().flatten().collect::<Vec<_>>().concat();
@@ -68,13 +68,13 @@ impl Repo {
     }
 
     /// Whether a rebase is now folding a commit into the last one.
-    pub fn is_squashing(&self) -> bool {
+    pub(crate) fn is_squashing(&self) -> bool {
         self.git_dir().join("rebase-merge/message-squash").exists()
     }
 
     /// The commit that `commit` changes, or `None` for a true root. At the edge of a shallow clone a
     /// commit only looks like a root, and would seem to add every file.
-    pub fn base_of(&self, commit: &Commit) -> Result<Option<Rc<Commit>>> {
+    pub(crate) fn base_of(&self, commit: &Commit) -> Result<Option<Rc<Commit>>> {
         let Ok(parent) = self.git.find_commit(commit.id)?.header_field_bytes("parent") else {
             return Ok(None);
         };

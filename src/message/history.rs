@@ -6,10 +6,10 @@ use std::rc::Rc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::subject::split_prefix;
 use crate::change::file_type::Role;
 use crate::change::text::stems;
 use crate::change::{Change, split_path};
-use crate::message::subject::split_prefix;
 
 const SUBJECTS: usize = 8;
 /// How many of the most similar commits have a say in the prefix and the wording.

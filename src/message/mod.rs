@@ -2,6 +2,6 @@
 
 pub mod history;
 pub mod pull_request;
-pub mod references;
+pub(crate) mod references;
 pub mod style;
 pub mod subject;

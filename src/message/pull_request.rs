@@ -3,10 +3,9 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::change::secret;
-use crate::change::split_path;
+use super::subject;
 use crate::change::text::{cut, lossy, regex};
-use crate::message::subject;
+use crate::change::{secret, split_path};
 
 /// How much of one description or commit message is read.
 const READ_BYTES: usize = 16 << 10;

@@ -1,7 +1,7 @@
 //! Carries the tickets and issue numbers of a subject over to the one that replaces it.
 
+use super::subject::{clean, split_prefix};
 use crate::change::text::{lossy, regex};
-use crate::message::subject::{clean, split_prefix};
 
 /// What a subject says that no change can explain, by where it stood.
 #[derive(Clone, Debug, Default)]

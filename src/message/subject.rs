@@ -3,7 +3,7 @@
 use crate::change::text::{is_unprintable, lossy, regex};
 
 /// A subject without its emoji, tickets and issue numbers, which the model does not write.
-pub fn clean(subject: &str) -> String {
+pub(crate) fn clean(subject: &str) -> String {
     let trailing = regex!(concat!(
         r"(?i)(?:[\s,.;-]*[(\[](?:(?:fix(?:es)?|closes?|resolves|refs?|issue|pr):? )?(?:(?:#",
         r"|gh-)\d+[, ]*)+[)\]]|[\s,.;-]+(?:(?:fix(?:es)?|closes?|resolves|refs?|see|for",
@@ -42,7 +42,7 @@ pub struct Emoji<'a> {
 }
 
 /// Takes the emoji from the start of a subject, or from behind its prefix, and gives what is left.
-pub fn take_emoji(subject: &str) -> (Option<Emoji<'_>>, String) {
+pub(crate) fn take_emoji(subject: &str) -> (Option<Emoji<'_>>, String) {
     let (prefix, mut rest) = split_prefix(subject);
     let first = leading_emoji(rest).map(|text| Emoji { text, is_after_prefix: !prefix.is_empty() });
     while let Some(emoji) = leading_emoji(rest) {
@@ -85,7 +85,7 @@ pub fn is_noise(subject: &str) -> bool {
 }
 
 /// Whether a subject has only words such as "wip" or "address review comments".
-pub fn says_nothing(subject: &str) -> bool {
+pub(crate) fn says_nothing(subject: &str) -> bool {
     let filler = regex!(concat!(
         r"(?i)^(?:(?:wip(?: ?\d+)?|more|minor|small|some|few|a|another|misc|various|quick|final",
         r"|address(?:ed|ing)?|apply|code|review|pr|from|suggestions?|feedback|comments|changes?",
@@ -97,13 +97,18 @@ pub fn says_nothing(subject: &str) -> bool {
 }
 
 /// Whether `git rebase --autosquash` would fold this commit into another.
-pub fn is_fixup(subject: &str) -> bool {
-    ["fixup! ", "squash! ", "amend! "].iter().any(|mark| subject.starts_with(mark))
+pub(crate) fn is_fixup(subject: &str) -> bool {
+    fixup_target(subject).is_some()
+}
+
+/// What follows `fixup! `, `squash! ` or `amend! `: the start of the subject that it is folded into.
+pub(crate) fn fixup_target(subject: &str) -> Option<&str> {
+    ["fixup! ", "squash! ", "amend! "].into_iter().find_map(|mark| subject.strip_prefix(mark))
 }
 
 /// Whether an author is a program. People have names such as Jenkins, and work at firms with
 /// "automation" in the address, so a word counts only where it makes up the account's own name.
-pub fn is_bot(name: &str, email: &str) -> bool {
+pub(crate) fn is_bot(name: &str, email: &str) -> bool {
     let program = regex!(concat!(
         r"(?i)\[bot\]|dependabot|greenkeeper|github.actions|^renovate\b|buildmaster|releasebot",
         r"|(?:\b|_)(?:ro)?bot\W*$"

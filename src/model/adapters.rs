@@ -1,4 +1,5 @@
-//! One file type's LoRA adapter: a small safetensors file that names the network it belongs to.
+//! Each file type has a LoRA adapter: a few low-rank matrices that adjust the shared network for that type.
+//! It is stored as a small safetensors file, which names the network that it belongs to.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -9,9 +10,9 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
 use super::manifest::Manifest;
+use super::storage;
 use crate::change::file_type::FileType;
 use crate::change::text::cut;
-use crate::model::storage;
 
 const TENSOR: &str = "weights";
 const OWNER: &str = "model";

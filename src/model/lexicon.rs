@@ -21,14 +21,15 @@ impl Lexicon {
         &self.0
     }
 
-    pub fn has(&self, word: &str, is_open: bool) -> bool {
+    /// If the word `is_open`, it need only be the start of a known one.
+    pub(crate) fn has(&self, word: &str, is_open: bool) -> bool {
         let next = self.0.get(self.0.partition_point(|known| known.as_str() < word));
         next.is_some_and(|known| known == word || (is_open && known.starts_with(word)))
     }
 }
 
 /// Whether one of the lexicons has each word. Until the sentence is `finished`, its last word may grow.
-pub fn covers(lexicons: &[&Lexicon], sentence: &str, finished: bool) -> bool {
+pub(crate) fn covers(lexicons: &[&Lexicon], sentence: &str, finished: bool) -> bool {
     let end = sentence.as_bytes().as_ptr_range().end;
     subwords(sentence).filter(|word| is_checked(word)).all(|word| {
         let is_open = !finished && word.as_bytes().as_ptr_range().end == end;

@@ -6,15 +6,15 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::input::{InputFormat, Part};
-use crate::model::ranker::Ranker;
-use crate::model::storage;
+use super::input::{InputFormat, Part};
+use super::ranker::Ranker;
+use super::storage;
 
 /// Covers the folder's layout, the graphs' inputs and outputs, and the encoder's input text.
 pub const FORMAT: u32 = 3;
 /// The graphs have been the same since this format.
 pub const OLDEST_RUNNABLE: u32 = 2;
-pub const MANIFEST: &str = "manifest.json";
+const MANIFEST: &str = "manifest.json";
 
 /// The most tokens that the encoder and the decoder have positions for.
 pub const INPUT_POSITIONS: usize = 512;
@@ -23,14 +23,14 @@ pub const OUTPUT_POSITIONS: usize = 64;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub format: u32,
-    /// Names the shared weights. File-type weights fit only the network that they were trained on.
+    /// Names the shared weights. Adapters fit only the network that they were trained on.
     pub id: String,
     pub base_model: String,
     pub shape: Shape,
     pub input_tokens: usize,
     #[serde(default)]
     pub input_format: InputFormat,
-    /// Whether the weights are within ±63, so that their products cannot overflow on a CPU without VNNI.
+    /// Whether the int8 weights are within ±63, so that their products cannot overflow on a CPU without VNNI.
     #[serde(default)]
     pub has_narrow_weights: bool,
     /// What the network was trained without, and so does not read.
@@ -52,7 +52,7 @@ pub struct Shape {
     pub heads: usize,
     pub encoder_layers: usize,
     pub decoder_layers: usize,
-    /// Of each file type's low-rank weights.
+    /// The rank of each adapter's matrices.
     pub rank: usize,
 }
 
@@ -73,12 +73,12 @@ impl Shape {
         self.encoder_layers / 2
     }
 
-    /// How many encoder layers have weights for each type.
+    /// How many encoder layers have adapters.
     pub fn encoder_sites(&self) -> usize {
         self.encoder_layers - self.shared_layers()
     }
 
-    /// One type's weights: a down and an up matrix for each layer above the shared ones.
+    /// One adapter: a down and an up matrix for each layer above the shared ones.
     pub fn adapter_dimensions(&self) -> [usize; 3] {
         [2 * (self.encoder_sites() + self.decoder_layers), self.rank, self.width]
     }

@@ -1,4 +1,4 @@
-//! A model folder: manifest, vocabulary, graphs, shared weights and one small file a type.
+//! A model folder: manifest, vocabulary, graphs, shared weights, and an adapter for each file type.
 
 pub mod adapters;
 pub mod input;
@@ -18,15 +18,16 @@ use anyhow::{Context, Result};
 use crate::change::file_type::FileType;
 use crate::change::text::lossy;
 use crate::git::Repo;
-use crate::model::input::InputEncoder;
-use crate::model::lexicon::Lexicon;
-use crate::model::vocabulary::Vocabulary;
+use input::InputEncoder;
+use lexicon::Lexicon;
 use manifest::Manifest;
+use vocabulary::Vocabulary;
 
 pub const VOCABULARY: &str = "vocabulary.txt";
 pub const WORDS: &str = "words.txt";
+/// The folder of the model's own adapters.
 pub const TYPES: &str = "types";
-/// The folder in a work tree that holds type weights adapted to it.
+/// The folder in a work tree that holds the adapters trained on it.
 pub const ADAPTED: &str = ".gitmsg";
 
 /// How a graph multiplies by the int8 weights. Both kinds read the same weight files.
@@ -54,7 +55,7 @@ pub struct Model {
     pub vocabulary: Vocabulary,
     /// The words that many repositories use in their subjects.
     pub words: Lexicon,
-    /// Type weights adapted to a repository, which replace the model's own.
+    /// Adapters trained on a repository, which replace the model's own.
     adapted: BTreeMap<FileType, Vec<f32>>,
 }
 
@@ -78,12 +79,12 @@ impl Model {
         }
     }
 
-    /// Prefers the type weights that `gitmsg train` left in a repository.
+    /// Prefers the adapters that `gitmsg train` left in a repository.
     pub fn adapt(&mut self, repo: &Repo) -> Result<()> {
         self.adapt_from(&repo.root().join(ADAPTED))
     }
 
-    /// Prefers the type weights in `folder`. Unless all of them fit, none is used.
+    /// Prefers the adapters in `folder`. Unless all of them fit, none is used.
     pub fn adapt_from(&mut self, folder: &Path) -> Result<()> {
         self.adapted.clear();
         let present = FileType::ALL

@@ -1,8 +1,8 @@
 //! The Java sketch: names become numbered placeholders, and a dictionary brings them back.
 
+use super::vocabulary::{FIRST_PLACEHOLDER, Token, Vocabulary};
 use crate::change::name_kind::NameKind;
 use crate::change::text::names;
-use crate::model::vocabulary::{FIRST_PLACEHOLDER, Token, Vocabulary};
 
 const PER_KIND: usize = 16;
 pub const PLACEHOLDERS: usize = PER_KIND * NameKind::ALL.len();
@@ -16,18 +16,18 @@ pub fn label(token: Token) -> Option<String> {
     Some(format!("{:?}_{}", NameKind::ALL.get(index / PER_KIND)?, index % PER_KIND).to_uppercase())
 }
 
-/// The dictionary of one change.
+/// The placeholders of one change, each with the name that it stands for.
 #[derive(Clone, Debug, Default)]
 pub struct Sketch {
     entries: Vec<(Token, String)>,
 }
 
 impl Sketch {
-    pub fn entries(&self) -> &[(Token, String)] {
+    pub(crate) fn entries(&self) -> &[(Token, String)] {
         &self.entries
     }
 
-    pub fn placeholder(&self, name: &str) -> Option<Token> {
+    pub(crate) fn placeholder(&self, name: &str) -> Option<Token> {
         self.entries.iter().find(|(_, known)| known == name).map(|(token, _)| *token)
     }
 
@@ -64,7 +64,7 @@ impl Sketch {
     }
 
     /// Appends what a token spells. False for a special token or a placeholder with no entry.
-    pub fn spell(&self, token: Token, vocabulary: &Vocabulary, text: &mut Vec<u8>) -> bool {
+    pub(crate) fn spell(&self, token: Token, vocabulary: &Vocabulary, text: &mut Vec<u8>) -> bool {
         if let Some(bytes) = vocabulary.bytes(token) {
             text.extend(bytes);
             return true;

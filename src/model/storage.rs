@@ -11,7 +11,7 @@ fn folders() -> Result<ProjectDirs> {
     ProjectDirs::from("", "", "gitmsg").context("cannot find the home folder; set HOME")
 }
 
-pub fn data_dir() -> Result<PathBuf> {
+pub(crate) fn data_dir() -> Result<PathBuf> {
     Ok(folders()?.data_dir().to_owned())
 }
 
@@ -47,7 +47,7 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) 
 
 /// Makes a folder appear whole or not at all, in place of any old one. The caller holds
 /// `lock_and_sweep` on the folder above it.
-pub fn replace_dir_with(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+pub(crate) fn replace_dir_with(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let context = || format!("cannot write {}", path.display());
     let temporary = made_parent(path).and_then(tempfile::tempdir_in).with_context(context)?;
     fill(temporary.path())?;
@@ -57,7 +57,7 @@ pub fn replace_dir_with(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> 
 
 /// Waits until no other gitmsg fills a folder inside `folder`, and removes the temporary ones that
 /// killed runs left there. The lock lasts until the file is dropped.
-pub fn lock_and_sweep(folder: &Path) -> Result<fs::File> {
+pub(crate) fn lock_and_sweep(folder: &Path) -> Result<fs::File> {
     let attempt = || -> std::io::Result<fs::File> {
         fs::create_dir_all(folder)?;
         let lock = fs::File::open(folder)?;

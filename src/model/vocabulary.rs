@@ -4,12 +4,12 @@
 use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;
 
+use super::sketch::PLACEHOLDERS;
 use crate::change::text::is_hump;
-use crate::model::sketch::PLACEHOLDERS;
 
 pub type Token = u32;
 
-pub const BEGIN: Token = 0;
+pub(crate) const BEGIN: Token = 0;
 pub const PAD: Token = 1;
 pub const END: Token = 2;
 pub const FIRST_PLACEHOLDER: Token = 3;

@@ -1,4 +1,4 @@
-//! `gitmsg train` with no argument: fit the file types' weights to the current repository.
+//! `gitmsg train` with no argument: fit the adapters to the current repository.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -17,11 +17,10 @@ use gitmsg::eval::report::{Line, table};
 use gitmsg::git::{Commit, Repo};
 use gitmsg::model::manifest::Manifest;
 use gitmsg::model::runtime::Workload;
-use gitmsg::model::storage;
-use gitmsg::model::{ADAPTED, Model, adapters};
+use gitmsg::model::{ADAPTED, Model, adapters, storage};
 
 use crate::corpus::{Example, mine};
-use crate::data::encode;
+use crate::data::{Augment, encode};
 use crate::export;
 use crate::fit::{Budget, Run, Scope};
 use crate::options::Options;
@@ -34,7 +33,7 @@ const LEAST_EXAMPLES: usize = 50;
 const MOST_TESTED: usize = 150;
 /// After this many passes the weights only memorise.
 const EPOCHS: usize = 3;
-/// A type with fewer examples keeps the weights it has.
+/// A type with fewer examples keeps the adapter it has.
 const LEAST_OF_TYPE: usize = 10;
 
 pub fn run(options: &Options) -> Result<()> {
@@ -84,11 +83,11 @@ pub fn run(options: &Options) -> Result<()> {
     let lines = examples.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
     let mut encoder = drafter.model.input_encoder();
     encoder.limit = options.input_tokens.map_or(encoder.limit, usize::from);
-    let examples = encode(encoder, &lines.iter().map(String::as_str).collect::<Vec<_>>(), true)?;
+    let examples = encode(encoder, &lines.iter().map(String::as_str).collect::<Vec<_>>(), Augment::On)?;
     let mut run = Run::new(weights, recipe);
     run.fit(&examples, &[], budget, None)?;
 
-    // The trial is what the repository would hold afterwards: the new types beside those that stay.
+    // The trial is what the repository would hold afterwards: the new adapters beside those that stay.
     let (trial, home) = (tempfile::tempdir()?, repo.root().join(ADAPTED));
     let kept: Vec<FileType> =
         FileType::ALL.into_iter().filter(|&file_type| drafter.model.is_adapted(file_type)).collect();

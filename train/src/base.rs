@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tch::{Device, Kind, Tensor};
 
-use crate::data::encode;
+use crate::data::{Augment, encode};
 use crate::dataset::sample;
 use crate::hub;
 use crate::network::{EMBEDDING, OUTPUT_BIAS};
@@ -102,7 +102,7 @@ fn trim(merges: &[(&str, &str)], examples: &[&str]) -> Result<(Vec<String>, Vec<
         format: InputFormat::Facts,
     };
     let mut counts = vec![0_usize; vocabulary.size()];
-    for example in encode(encoder, &sample(examples, EXAMPLES_COUNTED), false)? {
+    for example in encode(encoder, &sample(examples, EXAMPLES_COUNTED), Augment::Off)? {
         // Counted once an example, so that one project's jargon does not crowd out common words.
         example
             .tokens

@@ -27,7 +27,7 @@ const KEEP_CAPITALS_ONE_IN: u64 = 4;
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Encoded {
     pub tokens: Vec<Token>,
-    /// Each route, with how many tokens in a row have it.
+    /// Each file type, with how many tokens in a row have it.
     runs: Vec<(Option<FileType>, usize)>,
     pub lead: Option<FileType>,
     /// Ends with `END`.
@@ -51,11 +51,18 @@ impl Encoded {
     }
 }
 
-/// Encodes lines of a corpus. `for_training`, some lose what a user may not have.
-pub fn encode(encoder: InputEncoder, lines: &[&str], for_training: bool) -> Result<Vec<Encoded>> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Augment {
+    /// For training: some examples gain a hint, or lose context that a user may not have.
+    On,
+    Off,
+}
+
+/// Encodes lines of a corpus.
+pub fn encode(encoder: InputEncoder, lines: &[&str], augmenting: Augment) -> Result<Vec<Encoded>> {
     let one = |line: &&str| {
         let mut example = Example::parse(line)?;
-        let hint = if for_training { augment(&mut example, hash(line)) } else { String::new() };
+        let hint = if augmenting == Augment::On { augment(&mut example, hash(line)) } else { String::new() };
         let input = encoder.read(&example.change, &example.history, example.task(&hint));
         let mut target = input.sketch.encode(&example.subject, encoder.vocabulary);
         target.truncate(OUTPUT_POSITIONS - DECODER_START.len());
@@ -71,7 +78,7 @@ fn augment(example: &mut Example, draw: u64) -> String {
         drop_context(example, draw);
         return String::new();
     };
-    // A hint is a loose part of what the author would write: here, about two of its words in three.
+    // A hint is a loose part of what the author would write: here, most of its words.
     let mut rng = fastrand::Rng::with_seed(draw);
     let words = split_prefix(&subject).1.split(' ').skip(rng.usize(..2)).filter(|_| rng.u8(..5) > 0);
     let hint = words.collect::<Vec<_>>().join(" ").to_lowercase();
@@ -92,7 +99,7 @@ fn drop_context(example: &mut Example, draw: u64) {
         None if draw % DROP_HISTORY_ONE_IN == 1 => {}
         None => return,
     }
-    // With no history, the rules allow no prefix.
+    // With no history, the constraints allow no prefix.
     (example.history, example.subject) = (History::default(), split_prefix(&example.subject).1.to_owned());
 }
 

@@ -9,7 +9,7 @@ use gitmsg::model::storage;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Corpus;
-use crate::data::{Encoded, encode};
+use crate::data::{Augment, Encoded, encode};
 
 const FILE: &str = "examples.bin";
 const FORMAT: u32 = 1;
@@ -30,8 +30,8 @@ impl Dataset {
     pub fn of(corpus: &Corpus, encoder: InputEncoder) -> Result<Self> {
         let trained = corpus.sources.iter().filter(|source| !source.validation);
         Ok(Self {
-            examples: encode(encoder, &corpus.split(false), true)?,
-            validation: encode(encoder, &sample(&corpus.split(true), VALIDATION_EXAMPLES), false)?,
+            examples: encode(encoder, &corpus.split(false), Augment::On)?,
+            validation: encode(encoder, &sample(&corpus.split(true), VALIDATION_EXAMPLES), Augment::Off)?,
             input_tokens: encoder.limit,
             without: encoder.without.to_vec(),
             repositories: trained.map(|source| source.name.clone()).collect(),

@@ -77,7 +77,7 @@ pub struct Options {
     /// Go on from this gitmsg model folder instead
     #[arg(long, value_name = "DIR", conflicts_with = "base")]
     pub from: Option<PathBuf>,
-    /// Train only this file type's weights; may be repeated
+    /// Train only this file type's adapter; may be repeated
     #[arg(long = "type", value_name = "TYPE")]
     pub types: Vec<FileType>,
     /// The input limit [default: that of the model to go on from, or 256]

@@ -5,11 +5,10 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, ensure};
 use gitmsg::eval::prtiger;
-use gitmsg::model::Model;
 use gitmsg::model::input::{InputEncoder, InputFormat};
 use gitmsg::model::lexicon::Lexicon;
 use gitmsg::model::manifest::{FORMAT, OLDEST_RUNNABLE};
-use gitmsg::model::storage;
+use gitmsg::model::{Model, storage};
 
 use crate::corpus::{Corpus, hash, inputs, labels, mine};
 use crate::dataset::Dataset;
@@ -107,10 +106,10 @@ pub fn run(options: &Options) -> Result<()> {
     manifest.repositories.dedup();
     words.extend(dataset.words);
     write(&run.weights, &words, &out)?;
-    options
-        .unrounded
-        .iter()
-        .try_for_each(|folder| export::write_as(tch::Kind::Half, &run.weights, &words, folder))
+    if let Some(folder) = &options.unrounded {
+        export::write_as(tch::Kind::Half, &run.weights, &words, folder)?;
+    }
+    Ok(())
 }
 
 fn write(weights: &Weights, words: &[String], out: &Path) -> Result<()> {

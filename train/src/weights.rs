@@ -1,4 +1,4 @@
-//! A network in the trainer's hands, and its safetensors form.
+//! A network's weights during training, and their safetensors form.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -20,7 +20,7 @@ const KINDS: [(Dtype, Kind); 4] = [
 ];
 
 pub struct Weights {
-    /// In fp32. The shared network's, and one for each file type.
+    /// In fp32. The shared network's, and each file type's adapter.
     pub tensors: Tensors,
     /// The lines of the vocabulary file.
     pub pieces: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// An untrained model: the shared network's `tensors`, and types that do not change it yet.
+    /// An untrained model: the shared network's `tensors`, and adapters that do not change it yet.
     pub fn new(base_model: &str, shape: Shape, mut tensors: Tensors, pieces: Vec<String>) -> Self {
         let mut rng = fastrand::Rng::with_seed(0);
         for file_type in FileType::ALL {
@@ -70,7 +70,7 @@ pub fn random(rng: &mut fastrand::Rng, size: &[usize]) -> Tensor {
 }
 
 pub const ADAPTER_PREFIX: &str = "types.";
-/// Of each type's matrices.
+/// The rank of each adapter's matrices.
 pub const RANK: usize = 8;
 
 pub fn adapter_name(file_type: FileType) -> String {

@@ -53,7 +53,9 @@ pub fn prompt(context: &DraftContext, ask: &Ask) -> String {
     for (lead, words) in
         [("The author's reason for the change", &context.hint), ("Start each with exactly", &context.typed)]
     {
-        lines.extend((!words.is_empty()).then(|| format!("{lead}: {}", secret::redact_line(words))));
+        if !words.is_empty() {
+            lines.push(format!("{lead}: {}", secret::redact_line(words)));
+        }
     }
     lines.push("Print only those lines, best first, with no numbering, quotes or other text.\n".to_owned());
     lines.join("\n")
@@ -108,7 +110,7 @@ fn subjects_in(answer: &str) -> Vec<String> {
     let lines =
         answer.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.starts_with("```"));
     let lines: Vec<&str> = lines.collect();
-    // Beside a list, other lines are talk.
+    // If the answer has a list, the lines around it are only commentary.
     let is_list = lines.iter().any(|line| marker.is_match(line.as_bytes()));
     let items = lines.into_iter().filter(|line| !is_list || marker.is_match(line.as_bytes()));
     let bare = items.map(|line| {

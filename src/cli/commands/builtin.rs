@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use crate::cli::settings::Settings;
-use crate::model::Model;
-use crate::model::storage;
 use anyhow::{Context, Result, ensure};
+
+use crate::cli::settings::Settings;
+use crate::model::{Model, storage};
 
 /// The files of `models/`, as the binary carries them.
 pub struct BuiltinModel {
@@ -19,7 +19,7 @@ pub struct BuiltinModel {
 
 pub static BUILTIN: OnceLock<BuiltinModel> = OnceLock::new();
 
-/// The time that a whole file is given, as seconds since 1970. Any later write changes it.
+/// The modification time that marks a file as fully written, in seconds since 1970. Any later write changes it.
 const SEAL: Duration = Duration::from_secs(1_700_000_000);
 /// Another gitmsg may still be using what is younger than this.
 const LEFTOVER_AGE: Duration = Duration::from_secs(24 * 60 * 60);

@@ -89,7 +89,7 @@ impl Commit {
                         !name.starts_with("pathspec-fr"),
                         "name the paths themselves, in place of --{name}"
                     );
-                    // Git takes the start of a name for the name.
+                    // Git accepts an abbreviated flag, such as `--am` for `--amend`.
                     add(KNOWN.iter().find(|known| known.name.starts_with(name)), word, long.contains('='));
                 }
                 [b'-', letters @ ..] if !letters.is_empty() => {
@@ -112,7 +112,7 @@ impl Commit {
         Ok(commit)
     }
 
-    pub fn add_paths(&mut self, paths: &[OsString]) {
+    pub(crate) fn add_paths(&mut self, paths: &[OsString]) {
         self.paths.extend_from_slice(paths);
     }
 
@@ -120,11 +120,11 @@ impl Commit {
         self.flags.iter().any(|flag| flag.name == name)
     }
 
-    pub fn amends(&self) -> bool {
+    pub(crate) fn amends(&self) -> bool {
         self.has("amend")
     }
 
-    pub fn selection(&self) -> Result<Selection<'_>> {
+    pub(crate) fn selection(&self) -> Result<Selection<'_>> {
         ensure!(!self.has("all") || self.paths.is_empty(), "give -a or paths, but not both");
         Ok(if self.has("all") || (self.has("include") && !self.paths.is_empty()) {
             Selection::Also(&self.paths)
@@ -177,7 +177,7 @@ impl Commit {
                 .any(|line| !line.trim().is_empty() && !line.starts_with(&settings.comment))
             {
                 storage::write(&path, &text)?;
-                // What these add is in the text by now.
+                // The saved text already has what these flags add.
                 left_out.extend(["signoff", "trailer", "squash"]);
             }
         }

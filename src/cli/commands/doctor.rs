@@ -1,5 +1,8 @@
 use std::time::Instant;
 
+use anyhow::Result;
+use clap::Args;
+
 use crate::change::file_type::FileType;
 use crate::change::text::printable;
 use crate::cli::hook::{Occasion, Quiet};
@@ -11,8 +14,6 @@ use crate::cli::settings::{Config, Settings};
 use crate::draft::{DraftContext, Drafter};
 use crate::git::{Repo, patch};
 use crate::model::runtime::{Device, DevicePreference, VERSION, Workload, setup};
-use anyhow::Result;
-use clap::Args;
 
 const SAMPLE: &str = "diff --git a/client.py b/client.py\n--- a/client.py\n+++ b/client.py\n@@ -1 +1 @@\n-TIMEOUT = 10\n+TIMEOUT = 30\n";
 

@@ -4,6 +4,11 @@ use std::io::IsTerminal;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde_json::json;
+
+use super::subjects::{Offer, Request};
 use crate::change::text::{is_unprintable, printable};
 use crate::cli::settings::{LEAST_LENGTH, Settings};
 use crate::draft::stages::timed;
@@ -12,11 +17,6 @@ use crate::git::Repo;
 use crate::message::style::Form;
 use crate::model::Model;
 use crate::model::runtime::{DevicePreference, Opening, Workload};
-use anyhow::{Result, ensure};
-use clap::Args;
-use serde_json::json;
-
-use super::subjects::{Offer, Request};
 
 const CANDIDATES: usize = 5;
 
@@ -51,6 +51,13 @@ pub struct Flags {
     device: Option<DevicePreference>,
 }
 
+/// What becomes of the drafts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Pick,
+    Print,
+}
+
 impl Flags {
     pub fn settings(&self, repo: Option<&Repo>) -> Result<Settings> {
         let mut settings = super::settings(repo)?;
@@ -67,8 +74,9 @@ impl Flags {
         !self.print && !self.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
     }
 
-    pub fn request(&self, is_interactive: bool) -> Request {
-        let count = self.count.map_or(if is_interactive || self.json { CANDIDATES } else { 1 }, usize::from);
+    pub fn request(&self, mode: Mode) -> Request {
+        let count =
+            self.count.map_or(if mode == Mode::Pick || self.json { CANDIDATES } else { 1 }, usize::from);
         Request { count, typed: self.prefix.clone(), hint: self.hint.clone(), asks: self.ask }
     }
 
@@ -110,12 +118,14 @@ impl Loading {
         Self(super::builtin::folder(settings).map(open))
     }
 
-    /// The process soon ends, and taking the sessions apart would only delay that.
+    /// The drafter is never dropped: the process soon ends, and freeing ONNX Runtime's memory would only delay that.
     pub fn finish(self, repo: Option<&Repo>) -> Result<ManuallyDrop<Drafter>> {
         timed("load", || {
             let (folder, opening) = self.0?;
             let mut model = Model::open(&folder)?;
-            repo.into_iter().for_each(|repo| adapt(&mut model, repo));
+            if let Some(repo) = repo {
+                adapt(&mut model, repo);
+            }
             let engine = opening.finish(&model, Workload::ONE)?;
             Ok(ManuallyDrop::new(Drafter { model, engine, search: Search::default() }))
         })

@@ -1,5 +1,8 @@
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
 use crate::change::file_type::FileType;
 use crate::cli::progress;
 use crate::cli::settings::Settings;
@@ -11,12 +14,9 @@ use crate::eval::replay::{self, Replay};
 use crate::eval::report::{self, Tabular};
 use crate::eval::{System, Users, prtiger, titles};
 use crate::git::Repo;
-use crate::model::Model;
 use crate::model::input::Part;
 use crate::model::runtime::{DevicePreference, Workload};
-use crate::model::storage;
-use anyhow::{Context, Result, ensure};
-use clap::Args;
+use crate::model::{Model, storage};
 
 /// Score drafts against what people wrote: in a repository's history, or in a published data set
 #[derive(Args)]
@@ -42,7 +42,7 @@ pub struct Eval {
     /// The references of --messages, if their order is not that of the rows
     #[arg(long, value_name = "FILE", requires = "messages")]
     references: Option<PathBuf>,
-    /// Lift the hook's rules on style and names, and choose among beams by their agreement alone
+    /// Lift the hook's constraints on style and names, and choose among beams by their agreement alone
     #[arg(long, requires = "data")]
     no_rules: bool,
     /// What to score; may be repeated
@@ -251,7 +251,7 @@ fn json_lines(rows: &[impl serde::Serialize]) -> Result<Vec<String>> {
     Ok(rows.iter().map(serde_json::to_string).collect::<Result<_, _>>()?)
 }
 
-/// Takes up the repository's own weights, and says where a score cannot be trusted.
+/// Loads the repository's own adapters, and warns where a score cannot be trusted.
 fn adapt(model: &mut Model, repo: &Repo) {
     super::drafting::adapt(model, repo);
     let name = repo.name();

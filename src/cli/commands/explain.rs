@@ -1,11 +1,12 @@
+use anyhow::{Context, Result};
+use clap::Args;
+
 use crate::change::text::printable;
 use crate::change::{Content, FileChange};
 use crate::draft::{DraftContext, exact};
 use crate::git::Repo;
 use crate::message::style::Form;
 use crate::model::sketch;
-use anyhow::{Context, Result};
-use clap::Args;
 
 /// Show each staged file's type, the facts, the sketch, the style and what the model reads
 #[derive(Args)]
@@ -48,18 +49,21 @@ impl Explain {
                 content(file)
             ));
         }
-        lines.extend(
-            (context.change.unlisted > 0)
-                .then(|| format!("  and {} more, only counted", context.change.unlisted)),
-        );
+        if context.change.unlisted > 0 {
+            lines.push(format!("  and {} more, only counted", context.change.unlisted));
+        }
         let facts = context.change.facts();
         if !facts.is_empty() {
             let whole = if context.change.is_explained() { ", which tell the whole change" } else { "" };
             lines.push(format!("Facts{whole}:"));
             lines.extend(facts.iter().map(|fact| format!("  {fact}")));
         }
-        lines.extend(exact::exact(&context).map(|subject| format!("Exact subject: {subject}")));
-        lines.extend((!input.sketch.entries().is_empty()).then(|| "Java sketch:".to_owned()));
+        if let Some(subject) = exact::exact(&context) {
+            lines.push(format!("Exact subject: {subject}"));
+        }
+        if !input.sketch.entries().is_empty() {
+            lines.push("Java sketch:".to_owned());
+        }
         lines.extend(
             input
                 .sketch
@@ -78,10 +82,9 @@ impl Explain {
         ));
         lines.push(format!("The model reads these {} tokens, earlier subjects first:", input.tokens.len()));
         lines.extend(input.display(&model.vocabulary).lines().map(|line| format!(" {line}")));
-        lines.extend(
-            (!context.has_text())
-                .then(|| "No file has text to read, so the first draft comes from paths alone.".to_owned()),
-        );
+        if !context.has_text() {
+            lines.push("No file has text to read, so the first draft comes from paths alone.".to_owned());
+        }
         if settings.ask.command.is_some() {
             lines.push("When it is asked, gitmsg.command gets this prompt:".to_owned());
             lines.extend(super::ask::prompt(&context, &settings.ask).lines().map(|line| format!("  {line}")));

@@ -3,6 +3,12 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result, anyhow, bail};
+use clap::Args;
+
+use super::drafting::Loading;
+use super::subjects::{Offer, Request, Subjects};
+use super::{ask, program};
 use crate::cli::hook::message::Message;
 use crate::cli::hook::{Occasion, Quiet};
 use crate::cli::settings::{Prefill, Settings};
@@ -10,12 +16,6 @@ use crate::draft::DraftContext;
 use crate::git::Repo;
 use crate::model::runtime::DevicePreference;
 use crate::model::storage;
-use anyhow::{Context, Result, anyhow, bail};
-use clap::Args;
-
-use super::drafting::Loading;
-use super::subjects::{Offer, Request, Subjects};
-use super::{ask, program};
 
 const DRAFTS: usize = 3;
 
@@ -30,7 +30,7 @@ pub struct Hook {
 /// What the drafting thread tells the one that keeps the deadline.
 enum News {
     Timeout(Duration),
-    /// The file's new content so far. A body takes longer, and must not cost the subject.
+    /// The file's new content so far. The subject is sent first, in case the body misses the deadline.
     Content(Vec<u8>),
     Warning(String),
     Done(Result<()>),

@@ -65,13 +65,13 @@ impl Install {
                     .to_owned(),
             })?;
         }
-        let earlier =
+        let chained =
             if local::install(&repo, &program)? { " The hook that was there still runs first." } else { "" };
         say(&match local::status(&repo)? {
             Status::AwaitsHusky(_) => {
                 "This clone gets drafts once husky is set up, as by `npm install`.".to_owned()
             }
-            _ => format!("Installed. `git commit` now opens with a draft.{earlier}"),
+            _ => format!("Installed. `git commit` now opens with a draft.{chained}"),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Outlives Ctrl-C where there is something to put in order first.
+//! Catches Ctrl-C where there is something to clean up before exiting.
 
 /// While this lives, Ctrl-C does not kill gitmsg, so it can restore the terminal or say where a message is.
 /// Programs that it starts are killed as usual.
@@ -12,7 +12,7 @@ impl Interrupts {
 
     /// `handler` runs as a signal handler, so it must not lock or allocate.
     pub(super) fn calling(handler: extern "C" fn(libc::c_int)) -> Self {
-        // SAFETY: the callers' handlers keep to that.
+        // SAFETY: no caller's handler locks or allocates.
         Self(unsafe { libc::signal(libc::SIGINT, handler as *const () as libc::sighandler_t) })
     }
 }

@@ -1,10 +1,11 @@
 //! Help in other forms, all made from the definitions of the arguments.
 
-use crate::change::text::lossy;
 use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::roff::{Roff, roman};
+
+use crate::change::text::lossy;
 
 /// Print completions for a shell
 #[derive(Args)]

@@ -25,13 +25,14 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use super::settings::{Config, Settings};
 use crate::change::text::printable;
-use crate::cli::settings::{Config, Settings};
 use crate::draft::stages::{self, timed};
 use crate::git::Repo;
-use anyhow::{Result, ensure};
 pub use builtin::BuiltinModel;
-use clap::Parser;
 
 const NOTHING_STAGED: &str = "nothing is staged; stage a change with `git add` first";
 const INPUT_BYTES: u64 = 64 << 20;

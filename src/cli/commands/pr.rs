@@ -1,17 +1,17 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::drafting::{Flags, Loading, Mode};
+use super::picker::{self, Action, Picker};
+use super::subjects::{Offer, Request};
 use crate::change::text::{decoded, lossy};
 use crate::draft::stages::timed;
 use crate::draft::{Draft, PullRequestNotes, Summary, TitleContext};
 use crate::git::{self, Repo};
 use crate::model::storage;
-use anyhow::{Context, Result, ensure};
-use clap::Args;
-
-use super::drafting::{Flags, Loading};
-use super::picker::{self, Action, Picker};
-use super::subjects::{Offer, Request};
 
 /// Pick a title for this branch's pull request, and print it
 #[derive(Args)]
@@ -47,38 +47,45 @@ impl Pr {
         let description =
             decoded(&self.description_file.as_deref().map_or(Ok(Vec::new()), super::read_input)?);
         let name = repo.branch();
-        let remarks =
+        let notes =
             PullRequestNotes { description: &description, issues: &self.issues, name: name.as_deref() };
         let summary = self.body.then(|| Summary::new(&repo, &branch.commits, &settings.draft)).transpose()?;
-        let mut proposal = timed("history", || TitleContext::new(&repo, branch, &remarks, &settings.draft));
+        let mut title_context =
+            timed("history", || TitleContext::new(&repo, branch, &notes, &settings.draft));
 
         let is_interactive = !self.body && self.flags.has_person();
-        let request = self.flags.request(is_interactive);
-        request.steer(&mut proposal.context);
+        let request = self.flags.request(if is_interactive { Mode::Pick } else { Mode::Print });
+        request.steer(&mut title_context.context);
         if self.prompt {
-            return super::print(&super::ask::prompt(&proposal.context, &settings.ask));
+            return super::print(&super::ask::prompt(&title_context.context, &settings.ask));
         }
 
         let wants_titles = !self.body || self.flags.json;
         let is_steered = request.asks || !request.hint.is_empty();
         let needs_model = (wants_titles
-            && (is_interactive || is_steered || proposal.needs_model(request.count)))
+            && (is_interactive || is_steered || title_context.needs_model(request.count)))
             || summary.as_ref().is_some_and(Summary::needs_model);
         let mut drafter = needs_model.then(|| loading.finish(Some(&repo))).transpose()?;
         let body = summary.map_or(Ok(String::new()), |summary| summary.markdown(drafter.as_deref_mut()))?;
         if !wants_titles {
             return super::print(&body);
         }
-        let heading = picker::files(&proposal.context.change);
+        let heading = picker::files(&title_context.context.change);
         let mut titles = |request: &Request| {
-            request.steer(&mut proposal.context);
+            request.steer(&mut title_context.context);
             // A lone commit's subject cannot take a hint.
-            proposal.lone.take_if(|_| !request.hint.is_empty());
+            title_context.lone.take_if(|_| !request.hint.is_empty());
             let Some(drafter) = &mut drafter else {
-                return Ok(proposal.lone.iter().cloned().map(Draft::unscored).map(Offer::local).collect());
+                return Ok(title_context
+                    .lone
+                    .iter()
+                    .cloned()
+                    .map(Draft::unscored)
+                    .map(Offer::local)
+                    .collect());
             };
-            let local = proposal.titles(drafter, request.count)?;
-            Ok(request.keep(request.gather(&proposal.context, &drafter.model, &settings.ask, local)?))
+            let local = title_context.titles(drafter, request.count)?;
+            Ok(request.keep(request.gather(&title_context.context, &drafter.model, &settings.ask, local)?))
         };
         if !is_interactive {
             return self.flags.write(&titles(&request)?, &body);

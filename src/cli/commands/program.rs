@@ -27,7 +27,8 @@ pub fn stop() -> bool {
     group != 0 && unsafe { libc::killpg(group, libc::SIGKILL) } == 0
 }
 
-/// What the shell `command` prints, given `input`. Errors read on from "gitmsg.command". Ctrl-C ends in `Exit`.
+/// What the shell `command` prints, given `input`. Ctrl-C ends in `Exit`.
+/// An error's text is worded to follow "gitmsg.command", as in "gitmsg.command cannot be started".
 pub fn run(command: &str, input: &str, timeout: Duration) -> Result<String> {
     // With files in place of pipes, a program that reads nothing or leaves a server behind blocks nobody.
     let file = || tempfile::tempfile().context("has no room for its input and output");

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 
-use super::drafting::{Flags, Loading};
+use super::drafting::{Flags, Loading, Mode};
 use super::interrupts::Interrupts;
 use super::picker::{self, Action, Picker};
 use super::subjects::Subjects;
@@ -13,6 +13,7 @@ use crate::change::text::printable;
 use crate::cli::settings::Settings;
 use crate::draft::Drafter;
 use crate::git::{Commit, Repo, Rewording, Written};
+use crate::message::subject::{fixup_target, is_fixup};
 use crate::model::storage;
 
 const MOST_COMMITS: usize = 1000;
@@ -91,7 +92,9 @@ impl Reword {
         let mut entries = Vec::new();
         for Step { commit, written } in steps {
             let offers = match Subjects::of_commit(repo, commit, written, &settings.draft)? {
-                Some(mut subjects) => subjects.offer(drafter, &settings.ask, &self.flags.request(false))?,
+                Some(mut subjects) => {
+                    subjects.offer(drafter, &settings.ask, &self.flags.request(Mode::Print))?
+                }
                 None => Vec::new(),
             };
             if self.flags.json {
@@ -133,8 +136,9 @@ impl Reword {
                 special: Action::Stop,
                 can_ask: settings.ask.command.is_some(),
             };
-            let pick = picker
-                .pick(self.flags.request(true), |request| subjects.offer(drafter, &settings.ask, request))?;
+            let pick = picker.pick(self.flags.request(Mode::Pick), |request| {
+                subjects.offer(drafter, &settings.ask, request)
+            })?;
             if pick.is_special {
                 break;
             }
@@ -150,11 +154,11 @@ impl Reword {
 
 /// `fixup! Add x` finds its commit by the subject, so neither subject may change.
 fn is_tied_to_a_fixup(subject: &str, steps: &[Step]) -> bool {
-    fn named(subject: &str) -> Option<&str> {
-        ["fixup! ", "squash! ", "amend! "].into_iter().find_map(|start| subject.strip_prefix(start))
-    }
-    named(subject).is_some()
-        || steps.iter().filter_map(|step| named(&step.written.subject)).any(|name| subject.starts_with(name))
+    is_fixup(subject)
+        || steps
+            .iter()
+            .filter_map(|step| fixup_target(&step.written.subject))
+            .any(|name| subject.starts_with(name))
 }
 
 fn apply(repo: &Repo, settings: &Settings, steps: &[Step], changes: &[Rewording]) -> Result<()> {

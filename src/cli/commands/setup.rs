@@ -1,7 +1,8 @@
-use crate::cli::settings::Settings;
-use crate::model::runtime::{Device, DevicePreference, setup};
 use anyhow::Result;
 use clap::Args;
+
+use crate::cli::settings::Settings;
+use crate::model::runtime::{Device, DevicePreference, setup};
 
 /// Fetch ONNX Runtime and unpack the model
 #[derive(Args)]

@@ -3,16 +3,16 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::cli::settings::Settings;
-use crate::draft::{DraftContext, Drafter};
-use crate::git::{self, Repo, Selection, Written, patch};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::commit::Commit;
-use super::drafting::{Flags, Loading};
+use super::drafting::{Flags, Loading, Mode};
 use super::picker::{self, Action, Picker};
 use super::subjects::Subjects;
+use crate::cli::settings::Settings;
+use crate::draft::{DraftContext, Drafter};
+use crate::git::{self, Repo, Selection, Written, patch};
 
 /// Pick a subject for the staged change, and commit
 #[derive(Args)]
@@ -71,7 +71,7 @@ impl Suggest {
 
         let is_interactive = self.flags.has_person() && std::io::stdout().is_terminal();
         let Some((repo, commit)) = repo.zip(commit).filter(|_| is_interactive) else {
-            let drafts = subjects.offer(&mut drafter, &settings.ask, &self.flags.request(false))?;
+            let drafts = subjects.offer(&mut drafter, &settings.ask, &self.flags.request(Mode::Print))?;
             // A client that commits what it reads here must not lose the body that is there.
             let body = match has_body && (settings.body || self.flags.json) {
                 true => written.body(),
@@ -86,8 +86,9 @@ impl Suggest {
             special: Action::Open,
             can_ask: settings.ask.command.is_some(),
         };
-        let pick = picker
-            .pick(self.flags.request(true), |request| subjects.offer(&mut drafter, &settings.ask, request))?;
+        let pick = picker.pick(self.flags.request(Mode::Pick), |request| {
+            subjects.offer(&mut drafter, &settings.ask, request)
+        })?;
         let message = match new_body(&mut drafter, &subjects.context, &pick.subject)? {
             body if body.is_empty() => written.with_subject(&pick.subject),
             body => format!("{}\n\n{body}", pick.subject).into_bytes(),
@@ -96,9 +97,9 @@ impl Suggest {
     }
 
     fn target(&self, repo: &Repo, settings: &Settings) -> Result<Target> {
-        if let Some(earlier) = self.earlier_commit(repo)? {
-            let written = repo.written(&earlier)?;
-            let subjects = Subjects::of_commit(repo, &earlier, &written, &settings.draft)?;
+        if let Some(named) = self.named_commit(repo)? {
+            let written = repo.written(&named)?;
+            let subjects = Subjects::of_commit(repo, &named, &written, &settings.draft)?;
             return Ok(Target {
                 subjects: subjects.context("that commit changes no file")?,
                 written,
@@ -134,7 +135,7 @@ impl Suggest {
     }
 
     /// The commit that the only argument names, unless that is a path.
-    fn earlier_commit(&self, repo: &Repo) -> Result<Option<Rc<git::Commit>>> {
+    fn named_commit(&self, repo: &Repo) -> Result<Option<Rc<git::Commit>>> {
         let [target] = &self.targets[..] else { return Ok(None) };
         let name = target.to_string_lossy();
         // To git, `:/text` is both a search for a commit and a path from the top of the work tree.
@@ -156,8 +157,7 @@ impl Suggest {
 fn of_patch(path: &Path, repo: Option<&Repo>, settings: &Settings) -> Result<Target> {
     let change = patch::parse(&super::read_input(path)?, &settings.draft.exclude)
         .with_context(|| format!("cannot use {}", path.display()))?;
-    let earlier = repo.map_or(Vec::new(), |repo| repo.past_commits(repo.head()));
-    let context =
-        DraftContext::new(change, &earlier, repo.and_then(Repo::branch).as_deref(), &settings.draft);
+    let past = repo.map_or(Vec::new(), |repo| repo.past_commits(repo.head()));
+    let context = DraftContext::new(change, &past, repo.and_then(Repo::branch).as_deref(), &settings.draft);
     Ok(Target { subjects: Subjects::new(context), written: Written::default(), commit: None })
 }

@@ -36,17 +36,17 @@ impl<'a> Message<'a> {
         Self { bytes, stripped, comment: notice.map_or(comment, |notice| notice.comment), lines }
     }
 
-    /// Whether gitmsg has been here already, as when it is installed twice.
+    /// Whether the file already has gitmsg's drafts, as when it is installed twice.
     pub fn is_drafted(&self) -> bool {
         self.lines.iter().any(|line| line.starts_with(format!("{} {SIGN}", self.comment).as_bytes()))
     }
 
     /// Whether a template or another hook has written anything but comments, and trailers below a free first line.
     fn has_text(&self) -> bool {
-        let lines = self.lines.iter().filter(|line| !line.starts_with(self.comment.as_bytes()));
+        let mut lines = self.lines.iter().filter(|line| !line.starts_with(self.comment.as_bytes()));
         let is_below = lines.clone().next().is_none_or(|line| line.trim_ascii().is_empty());
         let is_trailer = |line: &[u8]| is_below && regex!(r"^[\w-]+ ?[:=#] ?\S").is_match(line);
-        lines.into_iter().any(|line| !line.trim_ascii().is_empty() && !is_trailer(line))
+        lines.any(|line| !line.trim_ascii().is_empty() && !is_trailer(line))
     }
 
     fn prefills(&self, settings: &Settings) -> bool {

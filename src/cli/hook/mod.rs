@@ -5,8 +5,8 @@ mod notice;
 
 use anyhow::Result;
 
-use crate::cli::settings::config::Source;
-use crate::cli::settings::{self, Config};
+use super::settings::config::Source;
+use super::settings::{self, Config};
 use crate::git::Repo;
 
 /// Why the hook leaves a message alone without a word.
@@ -49,7 +49,7 @@ impl Occasion {
 }
 
 impl Quiet {
-    /// What git's call alone tells.
+    /// A reason that shows in the hook's arguments and environment, before the repository is opened.
     pub fn of_call(occasion: Occasion) -> Option<Self> {
         let variable = |name: &str| std::env::var(name).ok();
         if occasion == Occasion::Other {
@@ -70,7 +70,7 @@ impl Quiet {
         Ok(repo.is_replaying().then_some(Self::Replaying))
     }
 
-    /// The reason, and what ends it.
+    /// The reason as a phrase, and the command that removes it.
     pub fn words(&self) -> (String, String) {
         let (reason, remedy) = match self {
             Self::HasMessage => ("the commit already has a message", "git commit"),

@@ -1,6 +1,6 @@
 //! The settings, resolved once. Commands put their flags on top.
 
-pub mod config;
+pub(crate) mod config;
 mod rules;
 
 use std::path::PathBuf;
@@ -49,7 +49,7 @@ pub struct Ask {
     pub language: Option<String>,
 }
 
-pub const LEAST_LENGTH: usize = 20;
+pub(crate) const LEAST_LENGTH: usize = 20;
 
 impl Config {
     pub fn settings(&self) -> Result<Settings> {
@@ -93,7 +93,7 @@ impl Config {
         parse(&value).ok_or_else(|| anyhow!("{} is {value:?}; set it to {expected}", entry.source.place(key)))
     }
 
-    pub fn switch(&self, key: &str) -> Result<bool> {
+    pub(crate) fn switch(&self, key: &str) -> Result<bool> {
         self.parsed(key, "true or false", switch)
     }
 
@@ -118,7 +118,7 @@ impl Default for Settings {
 }
 
 /// A boolean as git spells them.
-pub fn switch(value: &str) -> Option<bool> {
+pub(crate) fn switch(value: &str) -> Option<bool> {
     match value.to_ascii_lowercase().as_str() {
         "1" | "true" | "yes" | "on" => Some(true),
         "" | "0" | "false" | "no" | "off" => Some(false),

@@ -13,7 +13,7 @@ use super::entries::{Entry, Side};
 use crate::change::Change;
 use crate::change::text::{decoded, lossy, regex};
 
-pub const PLAIN_MODE: u32 = 0o100644;
+pub(crate) const PLAIN_MODE: u32 = 0o100644;
 
 /// One file of a patch. Each pair is the old side and the new one.
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ pub fn change(files: &[Patched], exclude: &[String]) -> Result<Change> {
     let (mut entries, mut texts) = (Vec::new(), FxHashMap::default());
     for file in files {
         let mut side = |at: usize| -> Result<Option<Side>> {
-            // Only a file's own sides may be equal, or unrelated files would pass for a rename.
+            // The id includes the paths, or two files with equal fragments would be taken for a rename.
             let name = (&file.paths, &file.texts[at], file.is_binary.then_some(at));
             let id = Oid::hash_object(ObjectType::Blob, format!("{name:?}").as_bytes())?;
             texts.extend((!file.is_binary).then_some((id, file.texts[at].as_str())));

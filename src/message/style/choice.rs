@@ -7,14 +7,14 @@ use crate::change::Change;
 use crate::message::history::History;
 use crate::message::subject::split_prefix;
 
-/// How far an earlier commit must have touched the same files to lend its scope.
+/// The overlap in files from which a past commit's scope is reused.
 const SAME_FILES: f32 = 0.5;
 /// For a repository that has no type for an intent, from the least to the most telling.
 const NEUTRAL_TYPES: [&str; 5] = ["chore", "build", "refactor", "fix", "feat"];
 
 impl Style {
     /// The prefix that this repository would give such a change, with its space, or none.
-    pub fn prefix_for(&self, intent: Intent, change: &Change, history: &History) -> String {
+    pub(crate) fn prefix_for(&self, intent: Intent, change: &Change, history: &History) -> String {
         let is_allowed =
             |prefix: &str| self.prefixes.contains(prefix) || (prefix.is_empty() && !self.needs_prefix());
         let usual = prefixes::usual(&self.uses, intent, change, is_allowed).filter(|_| intent.is_anywhere());
@@ -26,7 +26,7 @@ impl Style {
             || self.prefixes.iter().filter(|prefix| is_type(parts(prefix).0)).count() * 2
                 > self.prefixes.len();
         let neutral = NEUTRAL_TYPES.iter().filter(|_| has_types);
-        // Among areas, `docs: ` says where a change is, but a stray `fix: ` says less than an area.
+        // A repository that uses areas may take `docs: ` as one, but not `fix: `.
         let is_place = intent.is_anywhere() || matches!(intent, Intent::Docs | Intent::Test);
         let types: Vec<&str> =
             intent.types().iter().filter(|_| has_types || is_place).chain(neutral).copied().collect();

@@ -13,15 +13,15 @@ mod ticket;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::history::{History, PastCommit};
+use super::subject::{split_prefix, take_emoji};
 use crate::change::Change;
-use crate::message::history::{History, PastCommit};
-use crate::message::subject::{split_prefix, take_emoji};
 use gitmoji::Gitmoji;
-pub use gitmoji::Spelling;
-pub use intent::Intent;
+pub(crate) use gitmoji::Spelling;
+pub(crate) use intent::Intent;
 use prefixes::Usage;
-pub use prefixes::{TYPES, is_type};
-pub use rules::{Case, NameCase, Names, Rules};
+pub(crate) use prefixes::{TYPES, is_type};
+pub(crate) use rules::{Case, NameCase, Names, Rules};
 use ticket::Ticket;
 
 /// Habits are judged on this many of the newest subjects.
@@ -115,7 +115,7 @@ impl Form {
 }
 
 impl Style {
-    pub fn learn(
+    pub(crate) fn learn(
         past: &[Rc<PastCommit>],
         change: &Change,
         branch: Option<&str>,
@@ -210,17 +210,17 @@ impl Style {
     }
 
     /// For a line of a body: a capital and no full stop.
-    pub fn make_list_item(&mut self) {
+    pub(crate) fn make_list_item(&mut self) {
         self.habits =
             Habits { capital: Some(true), capital_after_prefix: Some(true), full_stop: Some(false) };
     }
 
-    pub fn needs_prefix(&self) -> bool {
+    pub(crate) fn needs_prefix(&self) -> bool {
         matches!(self.form, Form::Conventional | Form::Area)
     }
 
     /// Whether a subject, or the start of one, can be brought into this style.
-    pub fn allows(&self, text: &str) -> bool {
+    pub(crate) fn allows(&self, text: &str) -> bool {
         // A prefix is judged as soon as its colon is written.
         let padded = format!("{text} ");
         let (prefix, sentence) = split_prefix(&padded);

@@ -153,12 +153,12 @@ pub fn usual<'a>(
     let is_named_for_it = |prefix: &&str| {
         place(prefix).is_some_and(|area| names_dependencies(area) || intent.types()[0] == area)
     };
-    // A scope that other work has too, or that came only once, may name some other package.
+    // A scope counts only if it was used more than once, and mostly for this intent.
     let is_kept_for_it = |area: &str| {
         let all: Vec<&Usage> = uses.iter().filter(|usage| place(&usage.prefix) == Some(area)).collect();
         all.len() > 1 && all.iter().filter(|usage| usage.intent == intent).count() * 2 > all.len()
     };
-    // An upgrade that brought a feature or a fix was named for that.
+    // An upgrade that was called `fix:` was named for its effect, and shows no habit for upgrades.
     let is_routine = |prefix: &&str| {
         let kind = parts(prefix).0.to_ascii_lowercase();
         (!is_type(&kind) || intent.types().contains(&kind.as_str()))

@@ -8,17 +8,17 @@ mod writer;
 
 use serde::{Deserialize, Serialize};
 
+use super::sketch::{self, Sketch};
+use super::vocabulary::{END, Token, Vocabulary};
 use crate::change::file_type::FileType;
 use crate::change::text::lossy;
 use crate::change::{Change, FileChange};
 use crate::message::history::History;
 use crate::message::pull_request::PullRequest;
-use crate::model::sketch::{self, Sketch};
-use crate::model::vocabulary::{END, Token, Vocabulary};
 use edits::Edit;
 use writer::{Writer, left_out, render};
 
-/// The facts get up to this part of the tokens.
+/// The facts get at most one token in this many.
 const FACTS_SHARE: usize = 6;
 const HINT_TOKENS: usize = 24;
 
@@ -45,9 +45,9 @@ pub enum Part {
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     pub tokens: Vec<Token>,
-    /// The file type that reads each token. History and tags have only the shared network.
+    /// The file type whose adapter reads each token. History and tags have no adapter.
     pub file_types: Vec<Option<FileType>>,
-    /// The type of the most important file, whose weights the decoder uses.
+    /// The type of the most important file, whose adapter the decoder uses.
     pub lead: Option<FileType>,
     pub sketch: Sketch,
     /// How many tokens each of the first files got. The others are only counted.
@@ -64,7 +64,7 @@ pub enum Task<'a> {
     Title(&'a PullRequest),
 }
 
-/// How one model reads.
+/// Turns a change into the input that one model was trained on.
 #[derive(Clone, Copy)]
 pub struct InputEncoder<'a> {
     pub vocabulary: &'a Vocabulary,
@@ -127,13 +127,8 @@ impl Input {
         let spell = |&token: &Token| match (vocabulary.bytes(token), sketch::label(token)) {
             (Some(bytes), _) => bytes.to_vec(),
             (_, Some(label)) => format!(" <{label}>").into_bytes(),
-            _ => {
-                if token == END {
-                    b"\n".to_vec()
-                } else {
-                    Vec::new()
-                }
-            }
+            _ if token == END => b"\n".to_vec(),
+            _ => Vec::new(),
         };
         lossy(&self.tokens.iter().flat_map(spell).collect::<Vec<u8>>())
     }

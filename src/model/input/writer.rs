@@ -48,7 +48,7 @@ impl<'a> Writer<'a> {
         self.input.tokens.truncate(end);
     }
 
-    /// Writes up to so many subjects, and starts none after `tokens`.
+    /// Writes the likely prefixes and up to `subjects` past subjects. It stops once the input is over `tokens` long.
     pub fn history(&mut self, history: &History, subjects: usize, tokens: usize) {
         if history.prefixes.iter().any(|prefix| !prefix.is_empty()) {
             for prefix in &history.prefixes {
@@ -82,8 +82,10 @@ impl<'a> Writer<'a> {
             let mut named = 0;
             for fact in alike.iter().take(if alike.len() == 3 { 3 } else { 2 }) {
                 let text = format!("\n {}", cut(&fact.to_string(), FACT_BYTES));
-                if let Some(left) = room.checked_sub(self.count(&text)) {
-                    (room, named) = (left, named + 1);
+                let tokens = self.count(&text);
+                if tokens <= room {
+                    room -= tokens;
+                    named += 1;
                     self.text(&text);
                 }
             }

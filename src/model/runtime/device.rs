@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{Engine, VERSION, Workload};
-use crate::model::storage;
-use crate::model::{Model, Precision};
+use crate::model::{Model, Precision, storage};
 
 /// Starting CUDA takes as long as the CPU needs for about this many drafts.
 const DRAFTS_WORTH_CUDA: usize = 20;
@@ -28,7 +27,7 @@ pub enum DevicePreference {
 
 impl DevicePreference {
     /// The device that a single draft takes.
-    pub fn for_one(self) -> Device {
+    pub(crate) fn for_one(self) -> Device {
         if self == Self::Cuda { Device::Cuda } else { Device::Cpu }
     }
 
@@ -55,7 +54,7 @@ impl Device {
         }
     }
 
-    pub fn setup_command(self) -> &'static str {
+    pub(crate) fn setup_command(self) -> &'static str {
         match self {
             Self::Cpu => "gitmsg setup",
             Self::Cuda => "gitmsg setup --cuda",

@@ -10,7 +10,7 @@ use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
 use ort::session::{IoBinding, Session};
 use ort::value::{DynValue, Tensor};
 
-use super::{Device, Workload, open};
+use super::{Device, Packing, Workload, open};
 use crate::change::file_type::FileType;
 use crate::model::input::Input;
 use crate::model::manifest::{Architecture, Manifest, OLDEST_RUNNABLE};
@@ -21,7 +21,7 @@ const PREDICTED: &str = "log_probabilities";
 /// Added to the attention score of what must not be seen.
 pub const MASKED: f32 = -1e9;
 const CUDA_BATCH: usize = 64;
-/// The decoder runs many times for one draft, but the encoder repays packing only after this many.
+/// Prepacking weights costs time at load. The encoder runs once a draft, so it gains only from this many drafts.
 const DRAFTS_WORTH_PACKING: usize = 8;
 
 pub struct Engine {
@@ -35,7 +35,7 @@ pub struct Decoder<'a> {
     session: &'a mut Session,
     binding: IoBinding,
     device: Device,
-    /// For each input, the gates of its leading type.
+    /// For each input, the gates that select the adapter of its most important file.
     gates: Vec<Vec<f32>>,
     length: usize,
 }
@@ -52,7 +52,9 @@ impl Opening {
         let graph = folder.join(precision.graph("decoder"));
         let folder = folder.to_owned();
         Self {
-            decoder: std::thread::spawn(move || open(&graph, &Manifest::read(&folder)?, device, true)),
+            decoder: std::thread::spawn(move || {
+                open(&graph, &Manifest::read(&folder)?, device, Packing::Ahead)
+            }),
             device,
             precision,
         }
@@ -70,7 +72,8 @@ impl Opening {
             "a GRU model drafts only on the CPU; leave the device at auto"
         );
         let graph = model.folder.join(self.precision.graph("encoder"));
-        let encoder = open(&graph, &model.manifest, device, workload.drafts >= DRAFTS_WORTH_PACKING);
+        let packing = if workload.drafts >= DRAFTS_WORTH_PACKING { Packing::Ahead } else { Packing::OnUse };
+        let encoder = open(&graph, &model.manifest, device, packing);
         let decoder = self.decoder.join().ok().context("the decoder failed to load")?;
         Ok(Engine { encoder: encoder?, decoder: decoder?, device })
     }
@@ -96,12 +99,12 @@ impl Engine {
             places().map(|(input, at)| input.file_types.get(at).copied().flatten()).collect();
         let (types, gates) = routing(model, &file_types)?;
 
-        let mut reading = self.encoder.create_binding()?;
-        reading.bind_input("tokens", &tokens)?;
-        reading.bind_input("positions", &wide([length], 0..length as u32)?)?;
-        reading.bind_input("padding", &padding)?;
-        reading.bind_input("types", &types)?;
-        reading
+        let mut encoding = self.encoder.create_binding()?;
+        encoding.bind_input("tokens", &tokens)?;
+        encoding.bind_input("positions", &wide([length], 0..length as u32)?)?;
+        encoding.bind_input("padding", &padding)?;
+        encoding.bind_input("types", &types)?;
+        encoding
             .bind_input("gates", &Tensor::from_array(([rows, length, gates[0].len()], gates.concat()))?)?;
 
         let (types, gates) = routing(model, &inputs.iter().map(|input| input.lead).collect::<Vec<_>>())?;
@@ -110,7 +113,7 @@ impl Engine {
         binding.bind_input("padding", &padding)?;
         binding.bind_input("types", &types)?;
         binding.bind_input("grouping", &Tensor::from_array(([3], vec![rows as i64, -1, 0]))?)?;
-        hand_over(run(&mut self.encoder, &mut reading, self.device)?, &mut binding)?;
+        hand_over(run(&mut self.encoder, &mut encoding, self.device)?, &mut binding)?;
         Ok(Decoder { session: &mut self.decoder, binding, device: self.device, gates, length: 0 })
     }
 }
@@ -168,7 +171,7 @@ fn wide<const N: usize>(shape: [usize; N], values: impl Iterator<Item = u32>) ->
     Ok(Tensor::from_array((shape, values.map(i64::from).collect::<Vec<_>>()))?)
 }
 
-/// The weights of the types among `routes`, side by side, and each route's gates. No other type is read.
+/// The adapters of the `file_types` side by side, and for each entry the gates that select its own adapter.
 fn routing(model: &Model, file_types: &[Option<FileType>]) -> Result<(Tensor<f32>, Vec<Vec<f32>>)> {
     let [matrices, rank, width] = model.manifest.shape.adapter_dimensions();
     let present: Vec<FileType> =

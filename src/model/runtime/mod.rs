@@ -17,12 +17,14 @@ use ort::session::builder::GraphOptimizationLevel;
 
 use super::manifest::Manifest;
 pub use device::{Device, DevicePreference};
-pub use engine::{Decoder, Engine, MASKED, Opening};
+pub(crate) use engine::{Decoder, Opening};
+pub use engine::{Engine, MASKED};
 
-pub const VERSION: &str = "1.32.0";
+pub(crate) const VERSION: &str = "1.32.0";
 /// The matrices are small, and more threads only wait for each other.
 const MOST_THREADS: usize = 4;
-/// Long enough to bridge two steps. By default an idle thread spins on the core that loading needs.
+/// How long an idle thread spins: enough to last between two decoder steps. The default is far longer, and
+/// takes a core away from loading.
 const SPIN_MICROSECONDS: &str = "400";
 /// What the CUDA provider links to, each after those that it needs itself.
 const CUDA_LIBRARIES: [&str; 4] =
@@ -79,8 +81,15 @@ fn environment(device: Device) -> Result<Environment> {
     Ok(loaded.insert(environment).clone())
 }
 
-/// Weights that are `packed` ahead multiply faster, with the same result.
-fn open(graph: &Path, manifest: &Manifest, device: Device, packed: bool) -> Result<Session> {
+/// When weights are rearranged for multiplying. The result is the same.
+#[derive(PartialEq)]
+enum Packing {
+    /// Slower to load, and faster to run.
+    Ahead,
+    OnUse,
+}
+
+fn open(graph: &Path, manifest: &Manifest, device: Device, packing: Packing) -> Result<Session> {
     let environment = environment(device)?;
     let mut builder = Session::builder(&environment)?;
     if device == Device::Cuda {
@@ -106,7 +115,7 @@ fn open(graph: &Path, manifest: &Manifest, device: Device, packed: bool) -> Resu
                 std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS),
             )?
             .with_config_entry("session.intra_op.spin_duration_us", SPIN_MICROSECONDS)?
-            .with_prepacking(packed)?
+            .with_prepacking(packing == Packing::Ahead)?
             .with_memory_pattern(false)?;
         let mut builder = match device {
             // An operator that CUDA lacks would otherwise run on the CPU without a word.

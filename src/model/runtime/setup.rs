@@ -46,7 +46,7 @@ pub fn is_done(device: Device) -> Result<bool> {
 }
 
 /// Removes what a killed download left behind.
-pub fn tidy() -> Result<()> {
+pub(crate) fn tidy() -> Result<()> {
     let folder = storage::data_dir()?;
     if folder.is_dir() { storage::lock_and_sweep(&folder).map(drop) } else { Ok(()) }
 }

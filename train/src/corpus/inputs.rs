@@ -17,7 +17,8 @@ use super::mine;
 
 /// Neighbouring commits are often alike, so one in this many is taken.
 const STRIDE: usize = 3;
-/// What three earlier subjects take. The writer does not see them, and gets no more of the change for that.
+/// The room that three past subjects take in a real input. It is left unused here, so that whoever writes a
+/// subject sees no more of the change than the model will.
 const HISTORY_TOKENS: usize = 40;
 
 /// JSON Lines of up to `cap` commits of each clone, leaving out those that need no model.

@@ -76,7 +76,7 @@ pub fn examples(repo: &Repo, labels: &Labels, cap: usize, options: &DraftOptions
         let is_allowed = context.evidence().supports(label, true)
             && context.veto().objection(label, true).is_none()
             && !context.quotes_private(label.split_once(' ')?.1, |_| true);
-        (is_allowed && mine::is_model(label)).then(|| example(&commit, context, label))
+        (is_allowed && mine::is_worth_learning(label)).then(|| example(&commit, context, label))
     });
     let mut examples: Vec<Example> = labelled.take(cap).collect();
 
@@ -86,7 +86,10 @@ pub fn examples(repo: &Repo, labels: &Labels, cap: usize, options: &DraftOptions
         let sentence = exact::exact_wording(&change)?.sentences.into_iter().next()?;
         // Most exact subjects are bumps, and one of each kind teaches as much.
         let verb = sentence.split(' ').next()?.to_owned();
-        (!verbs.contains(&verb)).then(|| verbs.push(verb))?;
+        if verbs.contains(&verb) {
+            return None;
+        }
+        verbs.push(verb);
         let both = [Some(change), repo.change_undone(&commit, &options.exclude).ok()].into_iter().flatten();
         let examples = both.filter_map(|change| {
             let context = context(&commit, change);
@@ -105,7 +108,7 @@ fn example(commit: &Commit, context: DraftContext, sentence: &str) -> Example {
     let written = commit.description().unwrap_or_default();
     let (prefix, authors) = split_prefix(&written);
     let prefix = if context.style.form == Form::Plain { "" } else { prefix };
-    let is_hint = mine::is_model(authors)
+    let is_hint = mine::is_worth_learning(authors)
         && authors.split(' ').count() >= 4
         && context.evidence().supports(authors, true);
     Example {

@@ -23,7 +23,8 @@ use super::{Corpus, Example, hash};
 /// One repository in this many is held out for validation.
 const VALIDATION_EVERY: usize = 20;
 /// How many commits are passed in search of each wanted commit, and of each wanted title.
-const SEARCHED: [usize; 2] = [8, 40];
+const SEARCHED_PER_COMMIT: usize = 8;
+const SEARCHED_PER_TITLE: usize = 40;
 /// One in this many of the titles that repeat a commit is kept.
 const COPIES: u64 = 3;
 /// How often a repository may repeat a subject, numbers aside.
@@ -80,8 +81,9 @@ pub fn open(path: &Path) -> Result<(Repo, DraftOptions)> {
 
 /// Up to `commits` commit examples and `titles` branches without a description, newest first.
 pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[String]) -> Vec<Example> {
-    let searched = commits.saturating_mul(SEARCHED[0]).max(titles.saturating_mul(SEARCHED[1]));
-    // In the order of `Sources`. Few repositories keep both, and those pairs are what users have.
+    let searched = commits.saturating_mul(SEARCHED_PER_COMMIT).max(titles.saturating_mul(SEARCHED_PER_TITLE));
+    // How many titles are still wanted of each kind of `Sources`. Those with both commits and a description
+    // are rare in clones and are what users have, so far more of them are taken.
     let (mut examples, mut titles) = (Vec::new(), [titles, titles.div_ceil(8), titles.saturating_mul(8)]);
     let mut repeats: HashMap<String, usize> = HashMap::new();
     for commit in repo.log(repo.head()).take(searched).filter(|commit| !commit.is_by_bot) {
@@ -94,7 +96,7 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[Strin
             let pattern = subject.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
             let repeated = repeats.entry(pattern).or_default();
             *repeated += 1;
-            *repeated <= REPEATS && is_model(subject)
+            *repeated <= REPEATS && is_worth_learning(subject)
         };
         let subject = commit.description().filter(|subject| is_fresh(subject));
         let title = title.filter(|pair| {
@@ -112,9 +114,9 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[Strin
         if subject.is_none() && title.is_none() {
             continue;
         }
-        let earlier = repo.past_commits(repo.parent(&commit, 0));
+        let past = repo.past_commits(repo.parent(&commit, 0));
         let DraftContext { change, history, style, .. } =
-            DraftContext::new(change, &earlier, None, &DraftOptions::default());
+            DraftContext::new(change, &past, None, &DraftOptions::default());
         // The model sees no prefixes where a draft may have none, so it learns none there.
         let restyle = |subject: String| {
             if style.form == Form::Plain { split_prefix(&subject).1.to_owned() } else { subject }
@@ -148,8 +150,8 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[Strin
     examples
 }
 
-/// A subject that held a secret or a link is no model to copy, and emoji codes are one project's habit.
-pub(super) fn is_model(subject: &str) -> bool {
+/// False for a subject that is long, held a secret or a link, or starts with an emoji code.
+pub(super) fn is_worth_learning(subject: &str) -> bool {
     subject.len() <= SUBJECT_BYTES
         && !subject.contains("***")
         && !subject.contains("://")

@@ -92,7 +92,7 @@ impl Corpus {
         parse().with_context(|| format!("cannot use {} as a corpus", path.display()))
     }
 
-    /// A mistyped `--corpus` must not cost the file that it names.
+    /// Refuses to overwrite a file that is no corpus, in case `--corpus` was mistyped.
     pub fn ensure_replaceable(path: &Path) -> Result<()> {
         let first = File::open(path).ok().and_then(|file| BufReader::new(file).lines().next());
         let is_corpus = |line: String| serde_json::from_str::<Header>(&line).is_ok();

@@ -11,8 +11,7 @@ use anyhow::{Context, Result};
 use gitmsg::change::file_type::FileType;
 use gitmsg::change::text::lossy;
 use gitmsg::model::manifest::{FORMAT, Manifest};
-use gitmsg::model::storage;
-use gitmsg::model::{Model, Precision, TYPES, VOCABULARY, WORDS, adapters};
+use gitmsg::model::{Model, Precision, TYPES, VOCABULARY, WORDS, adapters, storage};
 use safetensors::{Dtype, SafeTensors};
 use tch::{Kind, Tensor};
 

@@ -27,7 +27,7 @@ impl Adam {
         let trained: Vec<&Tensor> = working.values().filter(|copy| copy.requires_grad()).collect();
         let gradients = Tensor::run_backward(&[loss], &trained, false, false);
         let _no_grad = tch::no_grad_guard();
-        // Every batch pulls equally hard, so that no single one can throw the run off.
+        // The gradient's norm is clipped to one, so that no single batch can throw the run off.
         let norms: Vec<Tensor> = gradients.iter().map(Tensor::norm).collect();
         let norm = Tensor::stack(&norms, 0).to_kind(Kind::Float).norm().clamp_min(1.0).view([1]);
         let corrections = [BETAS.0, BETAS.1].map(|beta| 1.0 - beta.powi(step as i32));

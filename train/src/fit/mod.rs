@@ -45,7 +45,7 @@ pub struct Recipe {
 pub enum Scope {
     /// All but this many of the lowest encoder layers, and the token embedding below them.
     Above(usize),
-    /// Only these tensors of file types.
+    /// Only the adapters with these tensor names.
     Types(Vec<String>),
 }
 

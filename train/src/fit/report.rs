@@ -10,7 +10,8 @@ const SECONDS_BETWEEN_LINES: f64 = 60.0;
 pub struct Report {
     bar: ProgressBar,
     /// Where the last line was printed, and the share of the budget used by then.
-    last: (Position, f64),
+    last: Position,
+    last_done: f64,
     loss: f64,
     tokens: usize,
 }
@@ -20,24 +21,25 @@ impl Report {
         let bar =
             gitmsg::cli::progress::bar("training", BAR_STEPS).with_position((done * BAR_STEPS as f64) as u64);
         bar.reset_eta();
-        Self { bar, last: (position, done), loss: 0.0, tokens: 0 }
+        Self { bar, last: position, last_done: done, loss: 0.0, tokens: 0 }
     }
 
     pub fn step(&mut self, position: Position, done: f64, loss: f64, tokens: usize) {
         self.loss += loss;
         self.tokens += tokens;
         self.bar.set_position((done * BAR_STEPS as f64) as u64);
-        let seconds = position.seconds - self.last.0.seconds;
+        let seconds = position.seconds - self.last.seconds;
         if seconds >= SECONDS_BETWEEN_LINES || done >= 1.0 {
             self.line(&format!(
                 "step {}: loss {:.3}, {:.1} examples/s, {} seen, {:.0} min left",
                 position.step,
                 self.loss / self.tokens as f64,
-                (position.examples - self.last.0.examples) as f64 / seconds,
+                (position.examples - self.last.examples) as f64 / seconds,
                 position.examples,
-                (1.0 - done).max(0.0) / (done - self.last.1) * seconds / 60.0,
+                (1.0 - done).max(0.0) / (done - self.last_done) * seconds / 60.0,
             ));
-            (self.last, self.loss, self.tokens) = ((position, done), 0.0, 0);
+            (self.last, self.last_done) = (position, done);
+            (self.loss, self.tokens) = (0.0, 0);
         }
     }
 

@@ -1,4 +1,4 @@
-//! BART, with low-rank weights for each file type beside its upper feed-forward layers.
+//! BART, with an adapter for each file type beside its upper feed-forward layers.
 //! Memory and state are each decoder layer's keys and values in turn.
 
 use super::{Backend, Memory, Network, Sequence};

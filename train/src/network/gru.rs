@@ -1,5 +1,5 @@
-//! The sketch paper's network: GRUs with Bahdanau's additive attention. The first decoder layer asks,
-//! and the layers above it read the answer, so that training needs no loop over the target.
+//! The sketch paper's network: GRUs with Bahdanau's additive attention. The first decoder layer makes
+//! the query, and only the layers above it read the result, so that training needs no loop over the target.
 //! The memory is the encoder's output and its keys; the state is each decoder layer's last output.
 
 use gitmsg::model::manifest::{Architecture, Shape};

@@ -46,12 +46,12 @@ pub trait Backend {
     fn per_input(&self, x: &Self::Value, read: impl FnOnce(&Self::Value) -> Self::Value) -> Self::Value {
         read(x)
     }
-    /// `((x · down) * gates) · up`, with matrices `2 * site` and `2 * site + 1` of the types' weights.
+    /// `((x · down) * gates) · up`, with matrices `2 * site` and `2 * site + 1` of the adapters.
     fn low_rank(&self, site: usize, x: &Self::Value, routing: &Routing<Self::Value>) -> Self::Value;
 }
 
 pub struct Routing<V> {
-    /// The weights of several types side by side: `[matrices, types * rank, width]`.
+    /// The adapters of several file types side by side: `[matrices, types * rank, width]`.
     pub types: V,
     /// For each token, ones at its own type's ranks and zeros elsewhere.
     pub gates: V,
