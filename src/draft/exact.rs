@@ -4,7 +4,7 @@ use super::wording::{Wording, names};
 use super::{DraftContext, literal};
 use crate::change::facts::{Cosmetic, Fact, ItemKind, Shift};
 use crate::change::file_type::Role;
-use crate::change::text::is_one_of;
+use crate::change::text::{is_name_char, subwords};
 use crate::change::{Change, Content, FileChange, Status};
 use crate::message::style::Intent;
 
@@ -12,6 +12,7 @@ use crate::message::style::Intent;
 const CHANGELOG_LINES: usize = 8;
 /// "Add NAME function" is enough for a change of up to this many lines.
 const NEW_CODE_LINES: usize = 15;
+const FEW_STRINGS_LINES: usize = 4;
 
 /// The subject of a change that its facts tell in full.
 pub fn exact(context: &DraftContext) -> Option<String> {
@@ -19,7 +20,7 @@ pub fn exact(context: &DraftContext) -> Option<String> {
 }
 
 /// A subject that says little and is surely true: the main fact, or where the change is.
-pub(crate) fn modest(context: &DraftContext) -> String {
+pub fn modest(context: &DraftContext) -> String {
     of_main_fact(context).unwrap_or_else(|| of_place(context))
 }
 
@@ -83,7 +84,10 @@ pub fn exact_wording(change: &Change) -> Option<Wording> {
         // A file with no fact has changed only its imports.
         _ => file.is_explained && (moves_names || !file.facts.is_empty()),
     };
-    let is_exact = files.iter().all(is_told) && facts.iter().all(|fact| is_enough(fact, &files));
+    // Several numbers do not fit one subject with their values.
+    let numbers = facts.iter().filter(|fact| matches!(fact, Fact::Number { .. })).count();
+    let is_exact =
+        numbers <= 1 && files.iter().all(is_told) && facts.iter().all(|fact| is_enough(fact, &files));
     if is_exact { Wording::of(&facts, change) } else { None }
 }
 
@@ -101,19 +105,23 @@ fn is_enough(fact: &Fact, files: &[&FileChange]) -> bool {
             matches!(files, [file] if file.lines <= NEW_CODE_LINES)
         }
         Fact::Replaced { old, new, .. } => {
-            let is_name = |text: &String| {
-                text.len() > 2
-                    && text.starts_with(|c: char| c.is_alphabetic() || c == '_')
-                    && !is_one_of(text, "true false")
-            };
-            is_name(old) && is_name(new) && files.len() > 1
+            let is_name = |text: &String| subwords(text).count() > 1 && text.chars().all(is_name_char);
+            is_name(old)
+                && is_name(new)
+                && files.len() > 1
+                && files.iter().all(|file| file.old_path().is_none())
+        }
+        Fact::Cosmetic(Cosmetic::Formatting) => files.len() <= 2,
+        // Of a few corrected strings, a subject should say which. A catalogue's keys are private values.
+        Fact::Translation { .. } => {
+            files.iter().any(|file| file.lines > FEW_STRINGS_LINES || file.path.ends_with(".po"))
         }
         Fact::Version { direction: None, .. } => false,
         _ => true,
     }
 }
 
-/// For a file or two that were only deleted, or renamed with the imports that name them.
+/// For a file that was only deleted, or renamed with the imports that name them.
 fn of_paths(files: &[&FileChange], facts: &[&Fact]) -> Option<Wording> {
     let (moved, others): (Vec<&FileChange>, Vec<&FileChange>) =
         files.iter().partition(|file| file.old_path().is_some());
@@ -121,7 +129,7 @@ fn of_paths(files: &[&FileChange], facts: &[&Fact]) -> Option<Wording> {
         file.content == Content::Unchanged
             || (file.is_explained && file.facts.iter().all(|fact| matches!(fact, Fact::Replaced { .. })))
     };
-    let told = if files.iter().all(|file| file.status == Status::Deleted) && files.len() <= 2 {
+    let told = if matches!(files, [file] if file.status == Status::Deleted) {
         files
     } else if moved.len() == 1 && facts.len() <= 1 && moved.iter().chain(&others).all(has_only_imports) {
         &moved

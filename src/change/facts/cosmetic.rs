@@ -65,6 +65,11 @@ pub fn of_lines(file: &File) -> Option<Cosmetic> {
         Some(Cosmetic::Comments)
     } else if same(str::trim) {
         Some(Cosmetic::Indentation)
+    } else if [OLD, NEW]
+        .into_iter()
+        .all(|side| file.changed(side).all(|line| file.sides[side].is_comment(line)))
+    {
+        Some(Cosmetic::CommentLayout)
     } else {
         Some(Cosmetic::Formatting)
     }

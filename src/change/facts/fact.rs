@@ -128,16 +128,22 @@ pub enum ItemKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cosmetic {
-    LineEndings { to_crlf: bool },
+    LineEndings {
+        to_crlf: bool,
+    },
     ByteOrderMark(Shift),
     FinalNewline(Shift),
     TrailingSpace(Shift),
     BlankLines(Shift),
     Indentation,
     Formatting,
+    /// Comments that say the same in another layout.
+    CommentLayout,
     ImportOrder,
     Comments,
-    NotebookOutputs { are_cleared: bool },
+    NotebookOutputs {
+        are_cleared: bool,
+    },
 }
 
 impl Shift {
@@ -266,7 +272,7 @@ impl fmt::Display for Fact {
                     Cosmetic::TrailingSpace(_) => "trailing space",
                     Cosmetic::BlankLines(_) => "blank lines",
                     Cosmetic::Indentation => "indentation",
-                    Cosmetic::Formatting => "formatting",
+                    Cosmetic::Formatting | Cosmetic::CommentLayout => "formatting",
                     Cosmetic::ImportOrder => "import order",
                     Cosmetic::Comments => "comments",
                     Cosmetic::NotebookOutputs { .. } => "notebook outputs",

@@ -166,5 +166,6 @@ fn is_name(token: &Token) -> bool {
 }
 
 fn is_label(token: &Token) -> bool {
-    is_name(token) && !is_one_of(token.text, "self this name key variable const let var val export")
+    is_name(token)
+        && !is_one_of(token.text, "self this name key variable const let var val export try else return")
 }

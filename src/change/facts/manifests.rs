@@ -172,7 +172,8 @@ fn keyed_version<'a>(
     }
     if !words.is_empty() {
         // `LangVersion` is one name, while `NODE_VERSION` and `junit.version` name another.
-        let is_one_name = !key.contains(['.', '_', '-']) && key.starts_with(char::is_uppercase);
+        let is_one_name = (!key.contains(['.', '_', '-']) && key.starts_with(char::is_uppercase))
+            || words.iter().all(|word| is_one_of(word, "default min max minimum latest required target"));
         return Some((
             Some(if is_one_name { key.to_owned() } else { words.join("-").to_ascii_lowercase() }),
             version,

@@ -128,7 +128,9 @@ impl<'a> Declaration<'a> {
 fn visibility(file: &File, pair: [usize; 2]) -> Option<Fact> {
     let (old, new) = (Declaration::of(file, pair, OLD)?, Declaration::of(file, pair, NEW)?);
     let direction = Direction::between(old.level, new.level).filter(|_| old.words == new.words)?;
-    let declares = |two: &&[&str]| is_one_of(two[0], "mod class struct enum val var const let func");
+    let declares = |two: &&[&str]| {
+        ["mod", "class", "struct", "enum", "val", "var", "const", "let", "func"].contains(&two[0])
+    };
     let after_keyword = new.words.windows(2).find(declares).map(|two| two[1]);
     let name = after_keyword
         .filter(|name| !is_one_of(name, "fn class"))

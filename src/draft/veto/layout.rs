@@ -48,6 +48,7 @@ fn own_words(kind: Cosmetic) -> &'static str {
         Cosmetic::LineEndings { .. } => "endings crlf lf",
         Cosmetic::NotebookOutputs { .. } => "output outputs run rerun",
         Cosmetic::Formatting => "line lines",
+        Cosmetic::CommentLayout => "line lines comment comments",
         _ => "",
     }
 }

@@ -23,6 +23,7 @@ pub fn wording(facts: &[&Fact], files: &[&FileChange]) -> Option<Wording> {
         }
         [Cosmetic::BlankLines(shift)] => format!("{} blank lines in {files}", shift.pick("Add", "Remove")),
         [Cosmetic::Indentation] => format!("Reindent {files}"),
+        [Cosmetic::CommentLayout] => format!("Reformat comments in {files}"),
         [Cosmetic::ImportOrder] => format!("Reorder imports in {files}"),
         [Cosmetic::NotebookOutputs { are_cleared: true }] => format!("Clear outputs of {files}"),
         [Cosmetic::NotebookOutputs { .. }] => format!("Re-run {files}"),
