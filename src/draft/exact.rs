@@ -86,8 +86,11 @@ pub fn exact_wording(change: &Change) -> Option<Wording> {
     };
     // Several numbers do not fit one subject with their values.
     let numbers = facts.iter().filter(|fact| matches!(fact, Fact::Number { .. })).count();
-    let is_exact =
-        numbers <= 1 && files.iter().all(is_told) && facts.iter().all(|fact| is_enough(fact, &files));
+    // What changed in a project file or a snapshot may be the point, and a number beside it only bookkeeping.
+    let is_all_read = files.len() == change.files.len();
+    let is_exact = numbers <= usize::from(is_all_read)
+        && files.iter().all(is_told)
+        && facts.iter().all(|fact| is_enough(fact, &files));
     if is_exact { Wording::of(&facts, change) } else { None }
 }
 
@@ -102,7 +105,7 @@ fn is_enough(fact: &Fact, files: &[&FileChange]) -> bool {
             kind: ItemKind::Function | ItemKind::Class | ItemKind::Interface | ItemKind::Type | ItemKind::Enum,
             ..
         } => {
-            matches!(files, [file] if file.lines <= NEW_CODE_LINES)
+            matches!(files, [file] if file.lines <= NEW_CODE_LINES && !file.path.contains("migrat"))
         }
         Fact::Replaced { old, new, .. } => {
             let is_name = |text: &String| subwords(text).count() > 1 && text.chars().all(is_name_char);
@@ -111,6 +114,7 @@ fn is_enough(fact: &Fact, files: &[&FileChange]) -> bool {
                 && files.len() > 1
                 && files.iter().all(|file| file.old_path().is_none())
         }
+        Fact::CommentedOut { name, .. } => name != "name",
         Fact::Cosmetic(Cosmetic::Formatting) => files.len() <= 2,
         // Of a few corrected strings, a subject should say which. A catalogue's keys are private values.
         Fact::Translation { .. } => {
