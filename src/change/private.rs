@@ -38,6 +38,7 @@ pub struct PrivateValue {
     whole: Vec<String>,
     /// Those that the change has nowhere as a name.
     own: Vec<String>,
+    is_sentence: bool,
 }
 
 impl PrivateValue {
@@ -52,6 +53,7 @@ impl PrivateValue {
             secrecy,
             whole: words.iter().map(|word| singular(word)).collect(),
             own,
+            is_sentence: text.split_whitespace().count() > 2,
         })
     }
 }
@@ -80,9 +82,13 @@ pub fn is_quoted<'a>(
     })
 }
 
-/// A line with each word masked that is part of a value beside a credential.
+/// A line with the words of private values masked. A sentence far from any credential stays, as it is meant to be read.
 pub fn masked<'a>(values: impl IntoIterator<Item = &'a PrivateValue> + Clone, line: &str) -> String {
-    let secrets = || values.clone().into_iter().filter(|value| value.secrecy == Secrecy::Secret);
+    let secrets = || {
+        values.clone().into_iter().filter(|value| {
+            value.secrecy == Secrecy::Secret || (value.secrecy == Secrecy::Value && !value.is_sentence)
+        })
+    };
     let (mut text, mut done) = (String::new(), 0);
     for (at, name) in names(line).filter(|(_, name)| is_quoted(secrets(), name, |_| false)) {
         text.extend([&line[done..at], "***"]);

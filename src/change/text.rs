@@ -98,7 +98,10 @@ pub(crate) fn is_near_spelling(a: &str, b: &str) -> bool {
     // Words that start differently, such as "encode" and "decode", are mostly different words.
     let starts_alike = a.chars().next() == b.chars().next();
     let slips = strsim::damerau_levenshtein(&a, &b);
-    shorter >= 3 && is_word(&a) && is_word(&b) && starts_alike && (slips == 1 || (slips == 2 && shorter >= 7))
+    // Most short words are one letter away from another, as "now" is from "not".
+    let is_telling = shorter >= 4
+        || (shorter == 3 && a.chars().all(|c| b.contains(c)) && b.chars().all(|c| a.contains(c)));
+    is_telling && is_word(&a) && is_word(&b) && starts_alike && (slips == 1 || (slips == 2 && shorter >= 7))
 }
 
 pub(crate) fn without_bom(text: &str) -> &str {

@@ -193,5 +193,7 @@ fn surplus<'a>(ours: &[&'a str], theirs: &[&str]) -> Vec<&'a str> {
 /// Looser than `text::is_near_spelling`, which must prove a typo where this need only allow one.
 fn may_be_typo(old: &str, new: &str) -> bool {
     let slips = strsim::damerau_levenshtein(&old.to_lowercase(), &new.to_lowercase());
-    !old.starts_with(|c: char| c.is_ascii_digit()) && slips <= 1 + old.len().min(new.len()) / 5
+    // Two slips at the start make another word, as in "supported" and "unsupported".
+    let allowed = if old.chars().next() == new.chars().next() { 1 + old.len().min(new.len()) / 5 } else { 1 };
+    !old.starts_with(|c: char| c.is_ascii_digit()) && slips <= allowed
 }

@@ -7,7 +7,7 @@ use crate::change::private::{self, PrivateValue};
 use crate::change::text::printable;
 
 impl DraftContext {
-    /// The change as text for a program of the user's: no excluded file, and no value beside a credential.
+    /// The change as text for a program of the user's: no excluded file, and no private value.
     pub(crate) fn shareable(&self) -> String {
         let values: Vec<&PrivateValue> = self.change.private_values().collect();
         let mut lines: Vec<String> = Vec::new();

@@ -32,7 +32,11 @@ impl TitleContext {
         let subjects = branch.commits.iter().map(|commit| repo.written_subject(commit));
         let mut subjects =
             subjects.filter(|written| !subject::is_fixup(written) && !subject::says_nothing(written));
-        let lone = subjects.next().filter(|_| subjects.next().is_none()).map(|written| printable(&written));
+        let lone = subjects.next().filter(|_| subjects.next().is_none());
+        // Among other commits, one that is marked unfinished does not speak for them.
+        let lone = lone
+            .filter(|written| branch.commits.len() == 1 || !subject::is_unfinished(written))
+            .map(|written| printable(&written));
         let context =
             DraftContext::new(branch.change, &repo.past_commits(Some(branch.fork)), notes.name, options);
         Self { context: context.titling(request), lone }

@@ -133,6 +133,10 @@ impl Repo {
         !matches!(self.git.state(), git2::RepositoryState::Clean | git2::RepositoryState::Bisect)
     }
 
+    pub(crate) fn has_conflicts(&self) -> bool {
+        self.git.index().is_ok_and(|index| index.has_conflicts())
+    }
+
     pub fn head(&self) -> Option<Rc<Commit>> {
         self.commit(self.git.head().ok()?.target()?)
     }

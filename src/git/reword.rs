@@ -100,6 +100,9 @@ impl Repo {
             .split("You can amend")
             .next()
             .unwrap_or_default();
-        bail!("the branch is unchanged, because the rebase failed: {}", cause.trim())
+        let cause = Some(cause.trim())
+            .filter(|cause| !cause.is_empty())
+            .unwrap_or("a hook refused the message without a word");
+        bail!("the branch is unchanged, because the rebase failed: {cause}")
     }
 }

@@ -80,8 +80,12 @@ pub fn is_noise(subject: &str) -> bool {
         r#"|merged? \S+ into|(?:auto|rollup) merge|revert\b|reapply\b|fixup!|squash!|amend!"#,
         r#"|\[maven-release-plugin\]|automated |no public description|internal change)"#
     ));
-    let is_unfinished = regex!(r"(?i)^wip\b").is_match(split_prefix(subject).1.as_bytes());
-    mechanical.is_match(subject.as_bytes()) || is_unfinished || says_nothing(subject)
+    mechanical.is_match(subject.as_bytes()) || is_unfinished(subject) || says_nothing(subject)
+}
+
+/// Whether a subject or its prefix says "wip".
+pub(crate) fn is_unfinished(subject: &str) -> bool {
+    [subject, split_prefix(subject).1].iter().any(|text| regex!(r"(?i)^\[?wip\b").is_match(text.as_bytes()))
 }
 
 /// Whether a subject has only words such as "wip" or "address review comments".

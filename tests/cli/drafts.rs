@@ -33,7 +33,7 @@ fn a_java_method_comes_back_exactly() {
     assert!(
         sketch.contains("METHOD_0 = settleQXZLedger_v2")
             && read.contains("<METHOD_0>")
-            && !read.contains("QXZ"),
+            && !read.split_once("modified").unwrap().1.contains("QXZ"),
         "{explained}"
     );
     let drafts = five(&sandbox);

@@ -17,7 +17,7 @@ fn a_change_that_the_facts_tell_gets_its_exact_subject_first() {
             "pen.go",
             "package pen\nconst MaxHens = 40\n",
             "package pen\nconst MaxHens = 12\n",
-            "Lower MaxHens from 40 to 12",
+            "Lower MaxHens from 40 to 12 in pen.go",
         ),
         ("Gemfile", "gem 'hay', '2.1.0'\n", "gem 'hay', '2.0.9'\n", "Downgrade hay from 2.1.0 to 2.0.9"),
         ("pen.toml", "disable_heating = false\n", "disable_heating = true\n", "Disable heating in pen.toml"),
@@ -95,5 +95,5 @@ fn an_attribute_brings_a_vendored_folder_back() {
     let sandbox = staged("Build the pen", "vendor/pen.py", "hens_kept = 1\n", "hens_kept = 2\n");
     assert_eq!(sandbox.draft(), "Update pen.py");
     sandbox.ok("echo 'vendor/** -linguist-vendored' > .git/info/attributes");
-    assert_eq!(sandbox.draft(), "Raise hens_kept from 1 to 2");
+    assert_eq!(sandbox.draft(), "Raise hens_kept from 1 to 2 in pen.py");
 }

@@ -159,3 +159,9 @@ fn a_description_reads_the_same_however_it_was_saved() {
         assert_eq!(titles(save), expected, "{save}");
     }
 }
+
+#[test]
+fn an_unfinished_subject_does_not_title_a_longer_branch() {
+    let sandbox = branched(&["wip", "WIP: docs for the ledger"]);
+    assert!(!sandbox.ok("gitmsg pr").contains("WIP"));
+}

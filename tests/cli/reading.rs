@@ -56,7 +56,7 @@ fn a_change_without_text_gets_a_true_subject() {
         ("ln -s ledger.py link", "Add link"),
         (
             "awk '{ printf \"%s\\r\\n\", $0 }' ledger.py > x && mv x ledger.py",
-            "Convert ledger.py line endings",
+            "Convert ledger.py line endings to CRLF",
         ),
         ("git clone -q . library", "Add library"),
         ("printf '\\0' > \"$(printf 'a\\033[1m\\nb')\"", "Add a\\u{1b}[1m\\nb"),

@@ -87,3 +87,11 @@ fn wrong_settings_are_named_with_their_file_and_tracked_ones_load_nothing() {
     );
     assert!(sandbox.fails("ln -sf ~/.gitconfig .gitmsg.toml && gitmsg suggest").contains("plain file"));
 }
+
+#[test]
+fn an_unresolved_conflict_is_named() {
+    let sandbox = hooked();
+    sandbox.ok("git commit -qm 'Add a mean' && git checkout -qb side HEAD^");
+    sandbox.commit("ledger.py", "other\n", "Start again");
+    assert!(sandbox.fails("git merge main; gitmsg suggest --print").contains("not merged yet"));
+}

@@ -4,7 +4,7 @@ use super::fact::{Direction, Fact};
 use super::file::{File, NEW, OLD};
 use super::source::{Class, Token};
 use super::syntax::Family;
-use super::{credential, key};
+use super::{credential, key, version};
 use crate::change::text::{is_one_of, regex, subwords};
 
 /// A number under such a key identifies something, so it is neither raised nor lowered.
@@ -12,6 +12,10 @@ const IDENTIFIERS: &str = "port id oid uid gid year code color colour mode statu
 /// A number under such a key is an amount, and no secret, even beside a credential.
 const QUANTITIES: &str = "max min ttl length len timeout size count limit expiry expires expiration age rounds attempts \
     lifetime duration retries interval delay replicas cost iterations seconds minutes hours days tokens";
+
+/// A number under such a key is the version of that tool.
+const TOOLS: &str = "python node nodejs go ruby php java jdk rust elixir erlang otp perl swift dotnet django rails \
+    postgres postgresql mysql redis";
 
 pub fn find(file: &mut File) {
     if matches!(file.syntax.family, Family::Prose | Family::Table | Family::Patterns) {
@@ -45,7 +49,15 @@ fn changed_value(file: &File, pair: [usize; 2]) -> Option<Fact> {
         return None;
     }
     let is_identifier = subwords(&key).last().is_some_and(|word| is_one_of(word, IDENTIFIERS));
+    let as_versions = version::direction(values[OLD], values[NEW]);
+    if is_one_of(&key, TOOLS) && !is_private {
+        let [old, new] = values.map(str::to_owned);
+        return Some(Fact::Version { name: Some(key.to_lowercase()), old, new, direction: as_versions });
+    }
     let direction = Direction::between(before, after).filter(|_| old_unit == new_unit && !is_identifier);
+    // 3.9 is above 3.12 as a number and below it as a version, and only the key can tell which is meant.
+    let may_be_version = values.iter().all(|value| value.contains('.')) && before >= 1.0 && !has(QUANTITIES);
+    let direction = direction.filter(|_| !may_be_version || as_versions == direction);
     Some(Fact::Number { key, values: (!is_private).then(|| values.map(str::to_owned)), direction })
 }
 

@@ -63,7 +63,10 @@ fn each_language_gives_its_definitions() {
 }
 
 /// A file, its two texts, what the facts say, and what they say of the change undone.
-const EDITS: [[&str; 5]; 24] = [
+const EDITS: [[&str; 5]; 27] = [
+    ["a.yml", "python: 3.9\n", "python: 3.12\n", "raised python to 3.12", "lowered python to 3.9"],
+    ["a.yml", "hay: 3.9\n", "hay: 3.12\n", "changed hay from 3.9 to 3.12", "changed hay from 3.12 to 3.9"],
+    ["a.md", "It is now dry.\n", "It is not dry.\n", "replaced now with not", "replaced not with now"],
     [
         "a.go",
         "const retries = 3\n",

@@ -121,6 +121,10 @@ impl Suggest {
             let subjects = if head.is_merge() { subjects.offering(&written.subject) } else { subjects };
             return Ok(Target { subjects, written, commit: Some(commit) });
         }
+        anyhow::ensure!(
+            !repo.has_conflicts(),
+            "some files are not merged yet; resolve them and `git add` them first"
+        );
         let prepared = repo.prepared(&settings.comment);
         let context = DraftContext::staged(repo, repo.head(), &settings.draft)?.context(match selection {
             _ if prepared.is_some() => "there is no change to describe; `git commit` has a message ready",

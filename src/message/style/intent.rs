@@ -158,8 +158,7 @@ impl Intent {
             _ => Self::Settings,
         };
         let mut intents = file.facts.iter().map(of_fact);
-        let first =
-            intents.next().filter(|first| file.is_explained && intents.all(|intent| intent == *first));
+        let first = intents.next().filter(|first| intents.all(|intent| intent == *first));
         first.unwrap_or(Self::Settings)
     }
 }

@@ -60,7 +60,13 @@ const AREAS: [(&str, &str); 5] = [
 #[test]
 fn an_intent_gets_the_prefix_that_the_repository_would_give() {
     for (commits, path, added, intent, expected) in [
-        (&SCOPED[..], "apps/ui/package.json", "\"pg\": \"8.1.0\"", Intent::Dependencies, "build(deps): "),
+        (
+            &SCOPED[..],
+            "apps/ui/package.json",
+            "\"dependencies\": {\n  \"pg\": \"8.1.0\"\n}",
+            Intent::Dependencies,
+            "build(deps): ",
+        ),
         (&SCOPED, "requirements-dev.txt", "ruff==0.4", Intent::Dependencies, "build(deps-dev): "),
         (&SCOPED, "package.json", "\"version\": \"1.3.0\"", Intent::Release, "chore(release): "),
         (&SCOPED, "package.json", "\"private\": true", Intent::Settings, "chore: "),
