@@ -1,13 +1,14 @@
 #!/bin/sh
-# Puts the programs that the tests run beside gitmsg into FOLDER, unless they are there: hook managers
-# and commitlint in bin/, and one more version of a program in each other folder's bin/.
+# Puts the programs that the tests run beside gitmsg into FOLDER, unless they are there: hook managers,
+# commitlint and installers in bin/, and one more version of a program in each other folder's bin/.
 set -eu
 folder=$1
 stamp="$(cksum <"$0") $(command -v micromamba || true)"
 [ "$(cat "$folder/done" 2>/dev/null)" != "$stamp" ] || exit 0
 rm -rf "$folder"
 python3 -m venv "$folder"
-"$folder/bin/pip" install --quiet --no-compile pre-commit==4.7.0 prek==0.6.2 lefthook==2.2.2
+"$folder/bin/pip" install --quiet --no-compile pre-commit==4.7.0 prek==0.6.2 lefthook==2.2.2 \
+    maturin==1.17.3 uv==0.14.0
 # Debian 12 has this version, which knows other names for the stages.
 python3 -m venv --without-pip "$folder/old-pre-commit"
 "$folder/bin/pip" --python "$folder/old-pre-commit/bin/python" install --quiet --no-compile pre-commit==3.0.4

@@ -21,4 +21,10 @@ export LIBTORCH
 cargo fmt --all --check
 cargo check --release --locked --workspace --all-targets
 cargo clippy --release --locked --workspace --all-targets -- -D warnings
+if [ "$(uname)" = Linux ] && command -v micromamba >/dev/null; then
+    scripts/cross.sh
+    scripts/check-workflows.sh
+else
+    echo "Building for the other systems and checking the workflows take Linux and micromamba; skipped." >&2
+fi
 cargo test --release --locked --workspace "$@"

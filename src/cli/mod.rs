@@ -5,6 +5,7 @@ mod hook;
 mod install;
 pub mod progress;
 pub mod settings;
+mod system;
 mod values;
 
 pub use commands::{BuiltinModel, run};

@@ -15,13 +15,13 @@ mod written;
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 use std::sync::Once;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use bstr::ByteSlice;
 use git2::{AttrCheckFlags, AttrValue, ObjectType, Oid, Repository};
 use rustc_hash::FxHashMap;
 
@@ -73,8 +73,8 @@ impl Repo {
             let _ = git2::opts::set_cache_max_size(32 << 20);
         });
         let printed = output(git_in(place).args(["rev-parse", "--absolute-git-dir"]))?;
-        let accepted = Path::new(OsStr::from_bytes(printed.strip_suffix(b"\n").unwrap_or(&printed)));
-        let git = open(accepted).map_err(|error| anyhow!("{}", error.message()))?;
+        let accepted = printed_path(&printed);
+        let git = open(&accepted).map_err(|error| anyhow!("{}", error.message()))?;
         ensure!(
             git.path().canonicalize()? == accepted.canonicalize()?,
             "git uses {}, but libgit2 found {}; set GIT_DIR to the one you mean",
@@ -193,6 +193,11 @@ impl Repo {
 /// Runs git itself, for the few things that libgit2 does not read. Exit code 1 means "none found".
 pub fn run<S: AsRef<OsStr>>(arguments: &[S]) -> Result<Vec<u8>> {
     output(git_in(None).args(arguments))
+}
+
+/// The one path in what a git command printed.
+pub(crate) fn printed_path(output: &[u8]) -> PathBuf {
+    output.strip_suffix(b"\n").unwrap_or(output).to_path_lossy().into_owned()
 }
 
 fn git_in(place: Option<&Path>) -> Command {

@@ -1,8 +1,7 @@
 //! Matches paths against pathspecs as git does. libgit2's own matcher knows none of git's magic.
 
-use std::ffi::CString;
-
 use anyhow::{Context, Result, bail, ensure};
+use gix_glob::wildmatch::Mode;
 
 /// The files that the `exclude` setting names. Every pathspec starts at the top of the work tree.
 pub struct Excludes(Vec<Pathspec>);
@@ -91,33 +90,11 @@ impl Pathspec {
         });
         is_named
             || match self.wildcards {
-                Wildcards::Default => fnmatch(pattern, path),
-                Wildcards::Glob => glob(pattern, path),
+                Wildcards::Default => gix_glob::wildmatch(pattern.into(), path.into(), Mode::empty()),
+                Wildcards::Glob => {
+                    gix_glob::wildmatch(pattern.into(), path.into(), Mode::NO_MATCH_SLASH_LITERAL)
+                }
                 Wildcards::Literal => false,
             }
     }
-}
-
-fn glob(pattern: &str, path: &str) -> bool {
-    let names: Vec<&str> = path.split('/').collect();
-    // How many of the names the pattern so far can have used up, fewest first.
-    let mut used = vec![0];
-    let mut parts = pattern.split('/').peekable();
-    while let (Some(part), Some(&fewest)) = (parts.next(), used.first()) {
-        used = match part {
-            // At the end it means all that is inside a folder, and not the folder's own name.
-            "**" => (fewest + usize::from(parts.peek().is_none())..=names.len()).collect(),
-            _ => {
-                let fits = |at: &&usize| names.get(**at).is_some_and(|name| fnmatch(part, name));
-                used.iter().filter(fits).map(|at| at + 1).collect()
-            }
-        };
-    }
-    used.contains(&names.len())
-}
-
-fn fnmatch(pattern: &str, text: &str) -> bool {
-    let (Ok(pattern), Ok(text)) = (CString::new(pattern), CString::new(text)) else { return false };
-    // SAFETY: both strings end in NUL and outlive the call.
-    unsafe { libc::fnmatch(pattern.as_ptr(), text.as_ptr(), 0) == 0 }
 }

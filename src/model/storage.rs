@@ -12,7 +12,7 @@ fn folders() -> Result<ProjectDirs> {
 }
 
 pub(crate) fn data_dir() -> Result<PathBuf> {
-    Ok(folders()?.data_dir().to_owned())
+    Ok(folders()?.data_local_dir().to_owned())
 }
 
 pub fn cache_dir() -> Result<PathBuf> {
@@ -30,8 +30,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Replaces a file in one step, keeping its permissions. A kill or a full disk leaves the old one.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || -> Result<()> {
-        let ordinary = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-        let temporary = tempfile::Builder::new().permissions(ordinary).tempfile_in(made_parent(path)?)?;
+        // `tempfile` would make a file that only its owner can read.
+        let temporary =
+            tempfile::Builder::new().make_in(made_parent(path)?, |path| fs::File::create_new(path))?;
         let mut file = BufWriter::new(temporary.as_file());
         fill(&mut file)?;
         file.flush()?;
@@ -59,9 +60,7 @@ pub(crate) fn replace_dir_with(path: &Path, fill: impl FnOnce(&Path) -> Result<(
 /// killed runs left there. The lock lasts until the file is dropped.
 pub(crate) fn lock_and_sweep(folder: &Path) -> Result<fs::File> {
     let attempt = || -> std::io::Result<fs::File> {
-        fs::create_dir_all(folder)?;
-        let lock = fs::File::open(folder)?;
-        lock.lock()?;
+        let lock = lock(folder)?;
         for entry in fs::read_dir(folder)?.flatten() {
             if entry.file_name().to_string_lossy().starts_with(".tmp") && entry.path().is_dir() {
                 let _ = fs::remove_dir_all(entry.path());
@@ -70,6 +69,15 @@ pub(crate) fn lock_and_sweep(folder: &Path) -> Result<fs::File> {
         Ok(lock)
     };
     attempt().with_context(|| format!("cannot write {}", folder.display()))
+}
+
+/// Makes `folder`, and waits until no other gitmsg holds its lock. That lasts until the file is dropped.
+pub(crate) fn lock(folder: &Path) -> std::io::Result<fs::File> {
+    fs::create_dir_all(folder)?;
+    // Windows cannot lock a folder.
+    let file = if cfg!(windows) { fs::File::create(folder.join(".lock")) } else { fs::File::open(folder) }?;
+    file.lock()?;
+    Ok(file)
 }
 
 fn made_parent(path: &Path) -> std::io::Result<PathBuf> {

@@ -27,6 +27,7 @@ mod suggest;
 mod team;
 mod terminal;
 mod tools;
+mod wheel;
 mod words;
 
 use sandbox::Sandbox;

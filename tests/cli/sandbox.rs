@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::LazyLock;
 
-use gitmsg::model::runtime::{Device, setup};
+use gitmsg::model::runtime::{Device, Location, setup};
 use tempfile::TempDir;
 
 pub static RUNTIME: LazyLock<PathBuf> = LazyLock::new(|| {
     if !setup::is_done(Device::Cpu).unwrap() {
         setup::download(Device::Cpu).unwrap();
     }
-    Device::Cpu.library().unwrap()
+    Location::find(Device::Cpu).unwrap().library
 });
 
 pub struct Sandbox {
@@ -66,6 +66,17 @@ impl Sandbox {
             .env("GITMSG_RUNTIME", &*RUNTIME)
             // Shared, so that the model is unpacked once.
             .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        shell
+    }
+
+    /// The same for a real pip or uv, which need the index, proxy and certificates of whoever runs the tests.
+    pub fn command_with_index(&self, command: &str) -> Command {
+        let is_needed = |name: &str| {
+            ["PIP_", "SSL_CERT_", "UV_INDEX", "UV_DEFAULT_INDEX"].iter().any(|start| name.starts_with(start))
+                || name.to_lowercase().ends_with("_proxy")
+        };
+        let mut shell = self.command(command);
+        shell.envs(std::env::vars().filter(|(name, _)| is_needed(name)));
         shell
     }
 

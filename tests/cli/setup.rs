@@ -26,14 +26,9 @@ fn setup_replaces_a_cut_runtime_whatever_pip_is_told_about_installing() {
     let copy = "mkdir -p ~/data/gitmsg && cp -r \"${GITMSG_RUNTIME%/*}\" ~/data/gitmsg";
     sandbox.ok(&format!("{copy} && truncate -s 1000000 ~/data/gitmsg/*/libonnxruntime.so.*"));
     sandbox.ok("mkdir ~/.pip && printf '[global]\\nrequire-virtualenv = true\\n[install]\\nuser = true\\n' > ~/.pip/pip.conf");
-    let mut setup = sandbox.command(&format!(
+    let mut setup = sandbox.command_with_index(&format!(
         "{OWN_FOLDER}; PIP_PREFIX=~/prefix PIP_ROOT=~/root gitmsg setup && gitmsg suggest"
     ));
-    // This is the real pip, so it needs the index and the proxy of whoever runs the tests.
-    setup.envs(
-        std::env::vars()
-            .filter(|(name, _)| name.starts_with("PIP_") || name.to_lowercase().ends_with("_proxy")),
-    );
     let output = setup.output().unwrap();
     assert!(output.status.success() && text(&output.stderr).contains("fetching"), "{output:?}");
     sandbox.ok("test ! -e ~/prefix && test ! -e ~/root");

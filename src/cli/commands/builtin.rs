@@ -63,10 +63,7 @@ fn unpack(is_whole: impl Fn(&Path, &[u8]) -> bool) -> Result<PathBuf> {
         return Ok(folder);
     }
     // Commits that start together unpack one copy between them.
-    let lock = fs::create_dir_all(&folder)
-        .and_then(|()| File::open(&folder))
-        .and_then(|lock| lock.lock().map(|()| lock));
-    let _lock = lock.with_context(|| format!("cannot write {}", folder.display()))?;
+    let _lock = storage::lock(&folder).with_context(|| format!("cannot write {}", folder.display()))?;
     sweep(&models, &folder);
     for (path, bytes) in damaged() {
         storage::write(&path, bytes)?;

@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use bstr::ByteSlice;
 
 use super::interrupts::Interrupts;
 use crate::change::text::{lossy, quoted};
@@ -74,13 +74,13 @@ impl Commit {
         let (mut commit, mut arguments) = (Self::default(), arguments.into_iter());
         while let Some(argument) = arguments.next() {
             let mut add = |known: Option<&Known>, word: &[u8], has_value: bool| {
-                let mut words = vec![std::ffi::OsStr::from_bytes(word).to_owned()];
+                let mut words = vec![word.to_os_str_lossy().into_owned()];
                 if known.is_some_and(|known| known.takes_value) && !has_value {
                     words.extend(arguments.next());
                 }
                 commit.flags.push(Flag { name: known.map_or("", |known| known.name), words });
             };
-            match argument.as_bytes() {
+            match argument.as_encoded_bytes() {
                 b"--" => commit.paths.extend(arguments.by_ref()),
                 word @ [b'-', b'-', long @ ..] => {
                     let long = lossy(long);

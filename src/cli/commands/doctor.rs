@@ -13,7 +13,7 @@ use crate::cli::settings::config::{KEYS, Source};
 use crate::cli::settings::{Config, Settings};
 use crate::draft::{DraftContext, Drafter};
 use crate::git::{Repo, patch};
-use crate::model::runtime::{Device, DevicePreference, VERSION, Workload, setup};
+use crate::model::runtime::{Device, DevicePreference, Location, VERSION, Workload, setup};
 
 const SAMPLE: &str = "diff --git a/client.py b/client.py\n--- a/client.py\n+++ b/client.py\n@@ -1 +1 @@\n-TIMEOUT = 10\n+TIMEOUT = 30\n";
 
@@ -158,7 +158,10 @@ impl Report {
                 return Ok(());
             }
         };
-        self.fact("runtime", &format!("ONNX Runtime {VERSION}, {}", device.library()?.display()));
+        self.fact(
+            "runtime",
+            &format!("ONNX Runtime {VERSION}, {}", Location::find(device)?.library.display()),
+        );
         self.fact(
             "device",
             match settings.device {

@@ -12,6 +12,7 @@ use super::{ask, program};
 use crate::cli::hook::message::Message;
 use crate::cli::hook::{Occasion, Quiet};
 use crate::cli::settings::{Prefill, Settings};
+use crate::cli::system;
 use crate::draft::DraftContext;
 use crate::git::Repo;
 use crate::model::runtime::DevicePreference;
@@ -163,13 +164,12 @@ fn survive_crashes() {
     extern "C" fn crashed(_: libc::c_int) {
         const LINE: &[u8] = b"gitmsg: no draft: it crashed or ran out of memory; run `gitmsg doctor`\n";
         // SAFETY: a handler may call `write`, and the bytes are static.
-        unsafe { libc::write(2, LINE.as_ptr().cast(), LINE.len()) };
+        unsafe { libc::write(2, LINE.as_ptr().cast(), LINE.len() as _) };
         crate::cli::exit(0);
     }
-    for signal in [libc::SIGABRT, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGSEGV] {
+    for &signal in system::CRASH_SIGNALS {
         // SAFETY: the handler only writes and exits.
         unsafe { libc::signal(signal, crashed as *const () as libc::sighandler_t) };
     }
-    // SAFETY: a write past the file size limit then fails as on a full disk.
-    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    system::survive_size_limit();
 }

@@ -1,5 +1,4 @@
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -8,6 +7,7 @@ use super::drafting::{Flags, Loading, Mode};
 use super::picker::{self, Action, Picker};
 use super::subjects::{Offer, Request};
 use crate::change::text::{decoded, lossy};
+use crate::cli::system;
 use crate::draft::stages::timed;
 use crate::draft::{Draft, PullRequestNotes, Summary, TitleContext};
 use crate::git::{self, Repo};
@@ -102,7 +102,7 @@ fn edited(repo: &Repo, title: &str) -> Result<String> {
     let path = repo.git_dir().join("PULLREQ_EDITMSG");
     storage::write(&path, format!("{title}\n").as_bytes())?;
     let editor = lossy(&git::run(&["var", "GIT_EDITOR"])?);
-    let mut shell = Command::new("sh");
+    let mut shell = system::shell();
     // Standard output may be a pipe that waits for the title.
     shell.args(["-c", &format!("{} \"$1\"", editor.trim_end()), "sh"]).arg(&path).stdout(std::io::stderr());
     ensure!(

@@ -2,9 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,19 +10,19 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Exit;
 use super::interrupts::Interrupts;
 use crate::change::text::{cut, lossy};
+use crate::cli::system;
 use crate::git::local_variables;
 
 const MOST_BYTES: u64 = 1 << 20;
 const POLL: Duration = Duration::from_millis(2);
 
 /// The process group of the running program, or 0.
-static GROUP: AtomicI32 = AtomicI32::new(0);
+static GROUP: AtomicU32 = AtomicU32::new(0);
 
 /// Ends the running program with all that it started, and tells whether there was one.
 pub fn stop() -> bool {
     let group = GROUP.swap(0, Ordering::SeqCst);
-    // SAFETY: the group is that of a child of this process.
-    group != 0 && unsafe { libc::killpg(group, libc::SIGKILL) } == 0
+    group != 0 && system::kill_group(group)
 }
 
 /// What the shell `command` prints, given `input`. Ctrl-C ends in `Exit`.
@@ -35,7 +33,7 @@ pub fn run(command: &str, input: &str, timeout: Duration) -> Result<String> {
     let (mut prompt, output, errors) = (file()?, file()?, file()?);
     prompt.write_all(input.as_bytes())?;
     prompt.rewind()?;
-    let mut shell = Command::new("sh");
+    let mut shell = system::shell();
     for name in local_variables() {
         shell.env_remove(name);
     }
@@ -47,8 +45,8 @@ pub fn run(command: &str, input: &str, timeout: Duration) -> Result<String> {
         stop();
     }
     let (_interrupts, began) = (Interrupts::calling(interrupted), Instant::now());
-    let mut child = shell.process_group(0).spawn().context("cannot be started")?;
-    GROUP.store(child.id() as i32, Ordering::SeqCst);
+    let mut child = system::spawn_group(&mut shell).context("cannot be started")?;
+    GROUP.store(child.id(), Ordering::SeqCst);
     let is_flooded =
         || [&output, &errors].iter().any(|file| file.metadata().is_ok_and(|it| it.len() > MOST_BYTES));
     let status = loop {

@@ -1,9 +1,10 @@
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::Args;
+
+use crate::cli::system;
 
 const TRAINER: &str = "gitmsg-train";
 
@@ -17,7 +18,8 @@ pub struct Train {
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let beside = std::env::current_exe()?.with_file_name(TRAINER);
+        let beside =
+            std::env::current_exe()?.with_file_name(TRAINER).with_extension(std::env::consts::EXE_EXTENSION);
         let mut trainer = Command::new(if beside.is_file() { beside } else { TRAINER.into() });
         // Only this binary carries the model. Training a new one must work without it.
         if let Ok(folder) = super::config(None)
@@ -26,7 +28,7 @@ impl Train {
         {
             trainer.env("GITMSG_MODEL", folder);
         }
-        Err(trainer.args(self.arguments).exec())
+        Err(system::exec(trainer.args(self.arguments)))
             .context("cannot run gitmsg-train; `./install.sh --with-training` in gitmsg's source installs it")
     }
 }

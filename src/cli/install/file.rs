@@ -2,13 +2,13 @@
 //! installing or removing leaves a moment at which it would not run.
 
 use std::fs;
-use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::manager::Manager;
 use super::{NAME, SKIP, content, exists, remove_file, resolved, write_script};
+use crate::cli::system::{self, is_same_file};
 
 const SCRIPT: &str = include_str!("../../../hooks/prepare-commit-msg");
 const SIGN: &str = "# Written by `gitmsg install`;";
@@ -81,7 +81,7 @@ impl HookFile {
         for entry in fs::read_dir(folder)? {
             let name = entry?.file_name();
             if !self.places().contains(&folder.join(&name)) && !exists(&aside.join(&name)) {
-                symlink(siblings.join(&name), aside.join(&name))?;
+                system::link(&siblings.join(&name), &aside.join(&name))?;
             }
         }
         Ok(fs::hard_link(hook, &self.kept)?)
@@ -108,8 +108,12 @@ impl HookFile {
         }
         if !exists(&self.kept) {
             let entries = fs::read_dir(parent(&self.kept)).into_iter().flatten().flatten();
-            for link in entries.map(|entry| entry.path()).filter(|path| path.is_symlink()) {
-                remove_file(&link)?;
+            for entry in entries {
+                let (link, sibling) = (entry.path(), self.path.with_file_name(entry.file_name()));
+                if link.is_symlink() || is_same_file(&link, &sibling) {
+                    system::remove_link(&link)
+                        .with_context(|| format!("cannot remove {}", link.display()))?;
+                }
             }
             // Anything else in there is what the kept hook wrote, and stays.
             let _ = fs::remove_dir(parent(&self.kept));
@@ -120,11 +124,6 @@ impl HookFile {
 
 fn is_ours(path: &Path) -> bool {
     !path.is_symlink() && content(path).contains(SIGN)
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    let identity = |path: &Path| path.symlink_metadata().ok().map(|file| (file.dev(), file.ino()));
-    identity(one).is_some_and(|one| Some(one) == identity(other))
 }
 
 fn parent(hook: &Path) -> &Path {

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{LAUNCH, NAME, content, exists, hooks_folder, is_executable, marked, resolved, write_script};
 use crate::change::text::{lossy, regex};
+use crate::cli::system;
 use crate::git::{self, Repo};
 
 /// All of a script that was made for gitmsg's line.
@@ -108,7 +109,7 @@ fn husky_folder(root: &Path) -> Result<Option<PathBuf>> {
     let packages = lossy(&packages);
     let nested = packages.split_terminator('\0').filter_map(|package| {
         let folder = Path::new(package).with_file_name(".husky");
-        (root.join(&folder).is_dir() && content(&root.join(package)).contains(folder.to_str()?))
+        (root.join(&folder).is_dir() && content(&root.join(package)).contains(&system::with_slashes(&folder)))
             .then_some(folder)
     });
     let mut folders = [PathBuf::from(".husky")].into_iter().chain(nested).map(|folder| root.join(folder));

@@ -11,15 +11,14 @@ mod personal;
 pub mod team;
 mod template;
 
-use std::ffi::OsStr;
+use std::env::consts::EXE_EXTENSION;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::change::text::{lossy, regex};
+use crate::cli::system::{self, is_executable};
 use crate::git;
 use crate::model::storage;
 
@@ -34,13 +33,16 @@ const SKIP: &str = r#"[ "$GIT_EDITOR" != : ] || exit 0;"#;
 /// The path by which hooks should call this program. A package manager keeps each version in a folder
 /// of its own and links to the current one, so a link outlives an upgrade where its target does not.
 pub fn program() -> Result<String> {
-    let running = std::env::current_exe()?.canonicalize()?;
+    let running = dunce::canonicalize(std::env::current_exe()?)?;
     let search = std::env::var_os("PATH").unwrap_or_default();
-    let on_path = std::env::split_paths(&search).map(|folder| folder.join("gitmsg"));
+    let on_path =
+        std::env::split_paths(&search).map(|folder| folder.join("gitmsg").with_extension(EXE_EXTENSION));
     let as_typed = std::env::args_os().next().map(PathBuf::from);
-    let link = on_path.chain(as_typed).find(|path| path.canonicalize().is_ok_and(|target| target == running));
+    let link =
+        on_path.chain(as_typed).find(|path| dunce::canonicalize(path).is_ok_and(|target| target == running));
     let path = std::path::absolute(link.unwrap_or(running))?;
-    Ok(path.to_str().context("the path of gitmsg is not UTF-8; move it to one that is")?.to_owned())
+    ensure!(path.to_str().is_some(), "the path of gitmsg is not UTF-8; move it to one that is");
+    Ok(system::with_slashes(&path))
 }
 
 /// Where git looks for this repository's hooks.
@@ -50,13 +52,12 @@ fn hooks_folder() -> Result<PathBuf> {
 
 /// The one path that a git command prints.
 fn git_path(arguments: &[&str]) -> Result<PathBuf> {
-    let answer = git::run(arguments)?;
-    Ok(OsStr::from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer)).into())
+    Ok(git::printed_path(&git::run(arguments)?))
 }
 
 /// Follows the links in an absolute path, whose end need not exist yet.
 fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+    dunce::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => resolved(parent).join(name),
         _ => path.to_owned(),
     })
@@ -64,7 +65,7 @@ fn resolved(path: &Path) -> PathBuf {
 
 fn write_script(path: &Path, script: &str) -> Result<()> {
     storage::write(path, script.as_bytes())?;
-    Ok(fs::set_permissions(path, fs::Permissions::from_mode(0o755))?)
+    Ok(system::make_executable(path)?)
 }
 
 fn remove_file(path: &Path) -> Result<()> {
@@ -76,10 +77,6 @@ fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
-}
-
 /// A file's text for searching. One that cannot be read has none.
 fn content(path: &Path) -> String {
     lossy(&fs::read(path).unwrap_or_default())
@@ -87,5 +84,5 @@ fn content(path: &Path) -> String {
 
 /// Whether a script, gitmsg's own or one written by hand, calls `gitmsg hook` or a script in `.gitmsg-hook/`.
 fn calls_gitmsg(path: &Path) -> bool {
-    regex!(r#"(?m)^[^#\n]*gitmsg(?:["']?\s+hook\b|-hook/)"#).is_match(content(path).as_bytes())
+    regex!(r#"(?m)^[^#\n]*gitmsg(?:(?:\.exe)?["']?\s+hook\b|-hook/)"#).is_match(content(path).as_bytes())
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::manager::{Manager, TreeScript, is_ignored, is_tracked, lefthook_configs};
 use super::{LAUNCH, NAME, calls_gitmsg, content, exists, hooks_folder, marked, resolved};
 use crate::change::text::regex;
+use crate::cli::system;
 use crate::git::Repo;
 
 /// Joins what it can. A file that git tracks, or is about to, is the team's and is left alone.
@@ -67,10 +68,8 @@ fn exclude_list(repo: &Repo) -> PathBuf {
 
 fn exclude_if_new(repo: &Repo, path: &Path) -> Result<()> {
     if !exists(path) && !is_tracked(path)? && !is_ignored(path)? {
-        let name = path.strip_prefix(resolved(repo.root()))?.to_string_lossy();
-        let literal = ['\\', '*', '?', '[']
-            .iter()
-            .fold(name.into_owned(), |name, c| name.replace(*c, &format!("\\{c}")));
+        let name = system::with_slashes(path.strip_prefix(resolved(repo.root()))?);
+        let literal = ['\\', '*', '?', '['].iter().fold(name, |name, c| name.replace(*c, &format!("\\{c}")));
         marked::edit(&exclude_list(repo), |list| Some(marked::add_pattern(list, &format!("/{literal}"))))?;
     }
     Ok(())

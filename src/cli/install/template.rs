@@ -1,7 +1,6 @@
 //! The hook in git's template folder, which `git clone` and `git init` copy into each new repository.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -9,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::config::{PROGRAM, PathSetting, Scope};
 use super::file::HookFile;
 use super::{LAUNCH, content, exists, git_path};
+use crate::cli::system;
 use crate::git;
 
 const KEY: &str = "init.templateDir";
@@ -88,7 +88,7 @@ fn copy(from: &Path, to: &Path) -> std::io::Result<()> {
         } else if exists(&target) {
             continue;
         } else if kind.is_symlink() {
-            symlink(fs::read_link(entry.path())?, target)?;
+            system::link(&fs::read_link(entry.path())?, &target)?;
         } else {
             fs::copy(entry.path(), target)?;
         }

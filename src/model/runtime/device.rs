@@ -1,11 +1,9 @@
-//! Where drafts are computed, and where each device's build of ONNX Runtime lies.
+//! Where drafts are computed.
 
-use std::path::PathBuf;
+use anyhow::Result;
 
-use anyhow::{Result, ensure};
-
-use super::{Engine, VERSION, Workload};
-use crate::model::{Model, Precision, storage};
+use super::{Engine, Workload};
+use crate::model::{Model, Precision};
 
 /// Starting CUDA takes as long as the CPU needs for about this many drafts.
 const DRAFTS_WORTH_CUDA: usize = 20;
@@ -59,28 +57,5 @@ impl Device {
             Self::Cpu => "gitmsg setup",
             Self::Cuda => "gitmsg setup --cuda",
         }
-    }
-
-    pub(super) fn folder(self) -> Result<PathBuf> {
-        Ok(storage::data_dir()?.join(format!("{}-{VERSION}", self.package())))
-    }
-
-    /// Always absolute: a hook runs inside a repository, which must not supply a library.
-    pub fn library(self) -> Result<PathBuf> {
-        let name = if cfg!(target_os = "macos") {
-            format!("libonnxruntime.{VERSION}.dylib")
-        } else {
-            format!("libonnxruntime.so.{VERSION}")
-        };
-        let path = match std::env::var_os("GITMSG_RUNTIME") {
-            Some(path) => PathBuf::from(path),
-            None => self.folder()?.join(name),
-        };
-        ensure!(
-            path.is_absolute(),
-            "the path of ONNX Runtime must be absolute, and {} is not",
-            path.display()
-        );
-        Ok(path)
     }
 }

@@ -1,8 +1,7 @@
 //! Tells a shared library that is cut short. Loading one would kill the process with SIGBUS.
 
 use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 /// How a 64-bit, little-endian ELF file starts.
@@ -18,7 +17,8 @@ fn has_its_segments(path: &Path) -> io::Result<bool> {
     let file = File::open(path)?;
     let number = |offset: u64, width: usize| -> io::Result<u64> {
         let mut bytes = [0; 8];
-        file.read_exact_at(&mut bytes[..width], offset)?;
+        (&file).seek(SeekFrom::Start(offset))?;
+        (&file).read_exact(&mut bytes[..width])?;
         Ok(u64::from_le_bytes(bytes))
     };
     let length = file.metadata()?.len();

@@ -3,9 +3,10 @@
 mod device;
 mod engine;
 mod library;
+mod location;
 pub mod setup;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -19,6 +20,7 @@ use super::manifest::Manifest;
 pub use device::{Device, DevicePreference};
 pub(crate) use engine::{Decoder, Opening};
 pub use engine::{Engine, MASKED};
+pub use location::Location;
 
 pub(crate) const VERSION: &str = "1.32.0";
 /// The matrices are small, and more threads only wait for each other.
@@ -26,9 +28,6 @@ const MOST_THREADS: usize = 4;
 /// How long an idle thread spins: enough to last between two decoder steps. The default is far longer, and
 /// takes a core away from loading.
 const SPIN_MICROSECONDS: &str = "400";
-/// What the CUDA provider links to, each after those that it needs itself.
-const CUDA_LIBRARIES: [&str; 4] =
-    ["libcudart.so.13", "libcublasLt.so.13", "libcublas.so.13", "libcurand.so.10"];
 
 /// How many drafts a process expects to make.
 #[derive(Clone, Copy)]
@@ -49,17 +48,6 @@ pub unsafe fn disable_telemetry() {
     unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") };
 }
 
-/// ONNX Runtime, and the libraries that `setup` puts beside it for `device`.
-fn libraries(device: Device) -> Result<Vec<PathBuf>> {
-    let runtime = device.library()?;
-    let mut libraries = vec![runtime.clone()];
-    if device == Device::Cuda {
-        let providers = ["libonnxruntime_providers_shared.so", "libonnxruntime_providers_cuda.so"];
-        libraries.extend(providers.iter().chain(&CUDA_LIBRARIES).map(|name| runtime.with_file_name(name)));
-    }
-    Ok(libraries)
-}
-
 /// The process's one environment.
 fn environment(device: Device) -> Result<Environment> {
     static LOADED: Mutex<Option<Environment>> = Mutex::new(None);
@@ -67,13 +55,14 @@ fn environment(device: Device) -> Result<Environment> {
     if let Some(environment) = &*loaded {
         return Ok(environment.clone());
     }
-    let library = device.library()?;
+    let location = Location::find(device)?;
+    let library = &location.library;
     let setup = device.setup_command();
     ensure!(library.is_file(), "ONNX Runtime is not at {}; run `{setup}`", library.display());
-    for path in libraries(device)?.iter().filter(|path| path.exists()) {
+    for path in location.files().filter(|path| path.exists()) {
         ensure!(library::is_whole(path), "{} is cut short or damaged; run `{setup}`", path.display());
     }
-    let builder = ort::init_from(&library)
+    let builder = ort::init_from(library)
         .with_context(|| format!("cannot load {}; delete its folder and run `{setup}`", library.display()))?;
     let environment = builder.with_telemetry(false).build()?;
     // Errors come back as values, and the hook has only one line to say them in.
@@ -93,11 +82,7 @@ fn open(graph: &Path, manifest: &Manifest, device: Device, packing: Packing) -> 
     let environment = environment(device)?;
     let mut builder = Session::builder(&environment)?;
     if device == Device::Cuda {
-        // `setup` puts these beside the provider, where the system's loader would not look.
-        let runtime = device.library()?;
-        for library in
-            CUDA_LIBRARIES.map(|name| runtime.with_file_name(name)).iter().filter(|path| path.is_file())
-        {
+        for library in Location::find(device)?.cuda_libraries.iter().filter(|path| path.is_file()) {
             ort::util::preload_dylib(library)
                 .with_context(|| format!("cannot load {}", library.display()))?;
         }

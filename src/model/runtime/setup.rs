@@ -1,16 +1,19 @@
-//! Gets ONNX Runtime from Microsoft's wheel. pip fetches it, so the user's index and proxy apply.
+//! Gets ONNX Runtime for a program that was built from source, and so came without it. pip fetches
+//! Microsoft's wheel, so the user's index and proxy apply.
 
 use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{CUDA_LIBRARIES, Device, VERSION, library};
+use super::location::{self, CUDA_IN_WHEEL, CUDA_LIBRARIES, Location, RUNTIME_IN_WHEEL};
+use super::{Device, VERSION, library};
 use crate::change::text::lossy;
 use crate::model::storage;
 
 /// The wheels for this Python are pinned. The library in them needs no Python of any version.
 const PYTHON: &str = "3.12";
+const INTERPRETER: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// The wheel's platform tag and SHA-256.
 fn wheel(device: Device) -> Option<(&'static str, &'static str)> {
@@ -27,6 +30,9 @@ fn wheel(device: Device) -> Option<(&'static str, &'static str)> {
         ("macos", "aarch64", Device::Cpu) => {
             ("macosx_14_0_arm64", "d52510bbbcc880c13b826f7d75cdf33ac5cf0bb864d960000fc29ce73f0cb83e")
         }
+        ("windows", "x86_64", Device::Cpu) => {
+            ("win_amd64", "efe7456952c243a05a53d5b8732953625144642c2f3989094277f6217f0c0c40")
+        }
         _ => return None,
     })
 }
@@ -38,11 +44,16 @@ nvidia-cublas==13.1.0.3 --hash=sha256:ee8722c1f0145ab246bccb9e452153b5e0515fd094
 nvidia-curand==10.4.0.35 --hash=sha256:1aee33a5da6e1db083fe2b90082def8915f30f3248d5896bcec36a579d941bfc
 ";
 
+/// What pip fetches, as a requirements file. `sha256` is that of ONNX Runtime's wheel.
+pub fn requirements(device: Device, sha256: &str) -> String {
+    let others = if device == Device::Cuda { CUDA_WHEELS } else { "" };
+    format!("{}=={VERSION} --hash=sha256:{sha256}\n{others}", device.package())
+}
+
 pub fn is_done(device: Device) -> Result<bool> {
     // A runtime of the user's own may find CUDA's libraries elsewhere.
-    let is_own = std::env::var_os("GITMSG_RUNTIME").is_some();
-    let needed = if is_own { vec![device.library()?] } else { super::libraries(device)? };
-    Ok(needed.iter().all(|path| library::is_whole(path)))
+    let (is_own, found) = (std::env::var_os(location::VARIABLE).is_some(), Location::find(device)?);
+    Ok(if is_own { library::is_whole(&found.library) } else { found.is_whole() })
 }
 
 /// Removes what a killed download left behind.
@@ -53,9 +64,9 @@ pub(crate) fn tidy() -> Result<()> {
 
 pub fn download(device: Device) -> Result<()> {
     ensure!(
-        std::env::var_os("GITMSG_RUNTIME").is_none(),
+        std::env::var_os(location::VARIABLE).is_none(),
         "GITMSG_RUNTIME names {}, which is not a whole library; correct or unset it",
-        device.library()?.display()
+        Location::find(device)?.library.display()
     );
     let package = device.package();
     let (platform, sha256) = wheel(device).with_context(|| {
@@ -68,16 +79,10 @@ pub fn download(device: Device) -> Result<()> {
     if is_done(device)? {
         return Ok(());
     }
-    storage::replace_dir_with(&device.folder()?, |folder| {
+    storage::replace_dir_with(&location::fetched_folder(device)?, |folder| {
         let scratch = tempfile::tempdir_in(folder)?;
-        fs::write(
-            scratch.path().join("requirements.txt"),
-            format!(
-                "{package}=={VERSION} --hash=sha256:{sha256}\n{}",
-                if device == Device::Cuda { CUDA_WHEELS } else { "" }
-            ),
-        )?;
-        let output = Command::new("python3")
+        fs::write(scratch.path().join("requirements.txt"), requirements(device, sha256))?;
+        let output = Command::new(INTERPRETER)
             // Python imports from its working folder, which must not be the user's repository.
             .current_dir(&scratch)
             .env("TMPDIR", scratch.path())
@@ -113,17 +118,21 @@ pub fn download(device: Device) -> Result<()> {
                     .filter(|_| device == Device::Cuda),
             )
             .output()
-            .context("cannot run python3, whose pip fetches ONNX Runtime; install python3 and pip")?;
+            .with_context(|| {
+                format!("cannot run {INTERPRETER}, whose pip fetches ONNX Runtime; install Python and pip")
+            })?;
         ensure!(
             output.status.success(),
             "pip could not fetch {package} {VERSION}: {}",
             lossy(&output.stderr).trim()
         );
 
-        let unpacked = scratch.path().join("wheel/onnxruntime");
-        for entry in fs::read_dir(unpacked.join("capi"))?.chain(fs::read_dir(&unpacked)?) {
+        let unpacked = scratch.path().join("wheel");
+        for entry in
+            fs::read_dir(unpacked.join(RUNTIME_IN_WHEEL))?.chain(fs::read_dir(unpacked.join("onnxruntime"))?)
+        {
             let entry = entry?;
-            if ["libonnxruntime", "LICENSE", "ThirdPartyNotices"]
+            if ["libonnxruntime", "onnxruntime.dll", "LICENSE", "ThirdPartyNotices"]
                 .iter()
                 .any(|start| entry.file_name().to_string_lossy().starts_with(start))
             {
@@ -131,7 +140,7 @@ pub fn download(device: Device) -> Result<()> {
             }
         }
         for name in CUDA_LIBRARIES.iter().filter(|_| device == Device::Cuda) {
-            fs::rename(scratch.path().join("wheel/nvidia/cu13/lib").join(name), folder.join(name))?;
+            fs::rename(unpacked.join(CUDA_IN_WHEEL).join(name), folder.join(name))?;
         }
         Ok(())
     })
