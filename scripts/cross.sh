@@ -1,5 +1,5 @@
 #!/bin/sh
-# Compiles and links gitmsg for other systems, unoptimised, into target/cross/TARGET/debug/.
+# Compiles gitmsg for other systems, unoptimised, into target/cross/TARGET/debug/.
 # Usage: scripts/cross.sh [TARGET...]. It runs on Linux, and needs micromamba and python3.
 set -eu
 cd "$(dirname "$0")/.."
@@ -30,5 +30,10 @@ fi
 
 export CARGO_TARGET_DIR=target/cross CARGO_PROFILE_DEV_DEBUG=false
 for target; do
-    cargo-zigbuild build -Zbuild-std --locked --target "$target" --bin gitmsg
+    case $target in
+    # Linking the program takes the frameworks of Apple's SDK.
+    *-apple-*) product=--lib ;;
+    *) product=--bins ;;
+    esac
+    cargo-zigbuild build -Zbuild-std --locked --target "$target" "$product"
 done

@@ -61,12 +61,10 @@ impl Location {
     fn installed(device: Device) -> Option<Self> {
         let program = env::current_exe().and_then(dunce::canonicalize).ok()?;
         let archived = Self::in_folder(device, &program.with_file_name(folder_name(device)));
-        // On Windows the library's name has no version, so the package's record is asked for it.
-        let record = format!("{}-{VERSION}.dist-info", device.package().replace('-', "_"));
         let in_packages = python_prefixes(&program)
             .into_iter()
             .flat_map(|prefix| package_folders(&prefix))
-            .filter(|packages| packages.join(&record).is_dir())
+            .filter(|packages| has_build_for(device, packages))
             .map(|packages| Self::in_packages(device, &packages));
         [archived].into_iter().chain(in_packages).find(Self::is_whole)
     }
@@ -109,6 +107,24 @@ fn library_name() -> String {
         "macos" => format!("libonnxruntime.{VERSION}.dylib"),
         "windows" => "onnxruntime.dll".to_owned(),
         _ => format!("libonnxruntime.so.{VERSION}"),
+    }
+}
+
+/// Whether the pinned version is among Python's packages, in a build that runs on `device`.
+fn has_build_for(device: Device, packages: &Path) -> bool {
+    let record = |build: Device| {
+        packages.join(format!("{}-{VERSION}.dist-info/RECORD", build.package().replace('-', "_")))
+    };
+    match device {
+        Device::Cpu => record(Device::Cpu).is_file() || record(Device::Cuda).is_file(),
+        // Both packages have this file, and the CPU's may have replaced CUDA's. The record has its size.
+        Device::Cuda => {
+            let library = format!("{RUNTIME_IN_WHEEL}/{}", library_name());
+            let Ok(file) = packages.join(&library).metadata() else { return false };
+            let (start, end) = (format!("{library},"), format!(",{}", file.len()));
+            fs::read_to_string(record(Device::Cuda))
+                .is_ok_and(|text| text.lines().any(|line| line.starts_with(&start) && line.ends_with(&end)))
+        }
     }
 }
 
