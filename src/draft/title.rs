@@ -33,9 +33,10 @@ impl TitleContext {
         let mut subjects =
             subjects.filter(|written| !subject::is_fixup(written) && !subject::says_nothing(written));
         let lone = subjects.next().filter(|_| subjects.next().is_none());
+        let is_only = branch.commits.iter().filter(|commit| !subject::is_fixup(&commit.subject)).count() == 1;
         // Among other commits, one that is marked unfinished does not speak for them.
         let lone = lone
-            .filter(|written| branch.commits.len() == 1 || !subject::is_unfinished(written))
+            .filter(|written| is_only || !subject::is_unfinished(written))
             .map(|written| printable(&written));
         let context =
             DraftContext::new(branch.change, &repo.past_commits(Some(branch.fork)), notes.name, options);

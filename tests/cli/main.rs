@@ -39,7 +39,7 @@ const LEDGER_WITH_MEAN: &str = "def total(rows):\n    return sum(rows)\n\n\ndef 
 fn hooked() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.commit("ledger.py", LEDGER, "Add the ledger");
-    sandbox.ok("git config --global gitmsg.timeout 60000 && gitmsg install");
+    sandbox.ok("gitmsg install");
     sandbox.stage("ledger.py", LEDGER_WITH_MEAN);
     sandbox
 }

@@ -40,7 +40,7 @@ impl Sandbox {
         let home = tempfile::Builder::new().prefix("a home ").tempdir().unwrap();
         let sandbox = Self { repo: home.path().join("repo"), home };
         fs::create_dir(&sandbox.repo).unwrap();
-        let config = "[user]\nname = Test\nemail = test@example.com\n[core]\neditor = \"f() { cp \\\"$1\\\" \\\"$HOME/shown\\\"; }; f\"\n";
+        let config = "[gitmsg]\ntimeout = 60000\n[user]\nname = Test\nemail = test@example.com\n[core]\neditor = \"f() { cp \\\"$1\\\" \\\"$HOME/shown\\\"; }; f\"\n";
         fs::write(sandbox.home.path().join(".gitconfig"), config).unwrap();
         sandbox.ok(&format!("git init -q -b main {options}"));
         sandbox

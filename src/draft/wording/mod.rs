@@ -72,8 +72,16 @@ fn single(fact: &Fact, files: &[&FileChange]) -> Option<Wording> {
         }
         Fact::Helper { shift, name, callers } => {
             let (verb, link) = shift.pick(("Extract", "from"), ("Inline", "into"));
-            let full =
-                (1..=2).contains(&callers.len()).then(|| format!("{verb} {name} {link} {}", listed(callers)));
+            // A reader must be able to find each name in the diff.
+            let is_shown = |caller: &String| {
+                let mut hunks = files.iter().flat_map(|file| &file.hunks);
+                hunks.any(|hunk| {
+                    hunk.definition == *caller && !hunk.is_definition_distant
+                        || hunk.lines().any(|line| line.contains(caller))
+                })
+            };
+            let full = ((1..=2).contains(&callers.len()) && callers.iter().all(is_shown))
+                .then(|| format!("{verb} {name} {link} {}", listed(callers)));
             Wording {
                 intent: Refactor,
                 sentences: full.into_iter().chain([format!("{verb} {name}")]).collect(),

@@ -86,7 +86,8 @@ fn an_intent_gets_the_prefix_that_the_repository_would_give() {
         (&AREAS, "go.mod", "example.com/zip v1.2.0", Intent::Dependencies, "Vendor: "),
         (&[("Sync less", "fs/sync.c")], "fs/sync.c", "x", Intent::Fix, ""),
     ] {
-        let change = parsed(&[(path, "", added)]);
+        let mut change = parsed(&[(path, "", added)]);
+        change.files[0].hunks = edited(path, "", added).files.remove(0).hunks;
         let (style, history) = learned(commits, &change, &StyleOptions::default());
         assert_eq!(style.prefix_for(intent, &change, &history), expected, "{path}");
     }
