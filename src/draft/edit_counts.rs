@@ -137,6 +137,12 @@ impl<'a> EditCounts<'a> {
             || is_description()
     }
 
+    /// Whether the change has both old text and new text, as any replacement has.
+    pub fn has_both_sides(&self) -> bool {
+        let has = |side: fn(&Edit) -> bool| self.edits.iter().any(side);
+        !self.is_complete || (has(|edit| !edit.old.is_empty()) && has(|edit| !edit.new.is_empty()))
+    }
+
     fn has_name(&self, name: &str) -> bool {
         self.edits.iter().flat_map(|edit| edit.old.iter().chain(&edit.new)).any(|text| has_name(text, name))
     }

@@ -50,7 +50,7 @@ fn changed_value(file: &File, pair: [usize; 2]) -> Option<Fact> {
     }
     let is_identifier = subwords(&key).last().is_some_and(|word| is_one_of(word, IDENTIFIERS));
     let as_versions = version::direction(values[OLD], values[NEW]);
-    if is_one_of(&key, TOOLS) && !is_private {
+    if (is_one_of(&key, TOOLS) || (key == "VERSION" && values[NEW].contains('.'))) && !is_private {
         let [old, new] = values.map(str::to_owned);
         return Some(Fact::Version { name: Some(key.to_lowercase()), old, new, direction: as_versions });
     }

@@ -302,6 +302,7 @@ fn a_value_is_private_even_if_it_is_a_common_word() {
     assert!(
         is_private("a.yml", "pin: 4821\n", "pin to 4821") && is_private("a.yml", "a: 48213377\n", "48213377")
     );
+    assert!(is_private("gate-password-meadow.txt", "a\n", "meadow"));
     assert!(is_private("pw_4821.txt", "a\n", "pw_4821.txt"));
 }
 

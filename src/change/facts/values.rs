@@ -88,13 +88,16 @@ impl<'a> Sorter<'a> {
         self.public.extend(letters_and_digits(text));
     }
 
-    /// A path is public, except for a number after a word such as "pin" in the file's name.
+    /// A path is public, but for what follows talk of a credential in a file's name: a number, or in a note any word.
     pub fn read_path(&mut self, index: usize, path: &'a str) {
         let (folder, name) = split_path(path);
         self.add_name(folder);
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        let is_note = is_one_of(extension, "txt csv zip 7z pdf docx xlsx");
         let mut is_guarded = false;
         for word in name.split(|c: char| !c.is_alphanumeric()) {
-            match is_guarded && word.bytes().filter(u8::is_ascii_digit).count() >= 3 {
+            let is_number = word.bytes().filter(u8::is_ascii_digit).count() >= 3;
+            match is_guarded && word != extension && (is_number || is_note) {
                 true => self.values.push(Value { file: index, text: word, secrecy: Secrecy::Secret }),
                 false => self.add_name(word),
             }

@@ -117,6 +117,7 @@ mod tests {
         ] {
             assert!(refuses(&change, sentence), "{sentence}");
         }
+        assert!(!refuses(&edited("a.py", "f(hens)", "f(hen)"), "Rename hens to hen"));
         assert!(!refuses(&edited("a.md", "the hnes", "the hens"), "Fix typo"));
     }
 

@@ -2,7 +2,7 @@
 
 use super::Veto;
 use super::sentence::Sentence;
-use crate::change::facts::{Fact, Shift};
+use crate::change::facts::Fact;
 use crate::change::text::has_name;
 
 /// Verbs that go on with "from A to B".
@@ -46,8 +46,9 @@ impl<'a> Claim<'a> {
 
 impl Veto<'_> {
     pub(super) fn misstates_a_replacement(&self, sentence: &Sentence) -> bool {
-        let adds_and_removes = || self.counts.has_any(Shift::Added) && self.counts.has_any(Shift::Removed);
-        if sentence.is_whole && sentence.starts_with("rename renamed replace replaced") && !adds_and_removes()
+        if sentence.is_whole
+            && sentence.starts_with("rename renamed replace replaced")
+            && !self.counts.has_both_sides()
         {
             return true;
         }
