@@ -12,7 +12,10 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The folder with the wheel that maturin makes of the program under test.
 static WHEEL: LazyLock<&str> = LazyLock::new(|| {
     let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/wheel");
-    let (sandbox, program) = (Sandbox::new(), env!("CARGO_BIN_EXE_gitmsg"));
+    let sandbox = Sandbox::new();
+    // maturin gets a copy, so that nothing it does to the program can reach the tests that run beside it.
+    sandbox.ok(concat!("mkdir ../built && cp '", env!("CARGO_BIN_EXE_gitmsg"), "' ../built"));
+    let program = sandbox.home.path().join("built/gitmsg");
     // Cargo is real but for the one call that would compile the program again.
     let built = serde_json::json!({
         "reason": "compiler-artifact", "package_id": "@ID@", "manifest_path": format!("{ROOT}/Cargo.toml"),
