@@ -1,10 +1,10 @@
 //! What the search may write: the repository's style, no repeats, and nothing that the change lacks.
 
 use super::DraftContext;
-use super::grounding::Evidence;
+use super::claims::Claims;
 use super::veto::Veto;
 use super::well_formed::{dangles, is_closed, repeats};
-use crate::change::text::{is_one_of, is_unprintable, words};
+use crate::change::text::{is_unprintable, words};
 use crate::message::style::{Intent, is_type};
 use crate::message::subject::split_prefix;
 use crate::model::Model;
@@ -12,15 +12,11 @@ use crate::model::lexicon::{self, Lexicon};
 use crate::model::sketch::Sketch;
 use crate::model::vocabulary::{Token, Vocabulary};
 
-const VERBS: &str = "add remove fix update use set change allow make show hide move rename replace support handle skip enable \
-    disable document test bump drop return pass check run keep log reject require";
-
 pub struct Constraints<'a> {
     pub vocabulary: &'a Vocabulary,
     sketch: &'a Sketch,
     context: &'a DraftContext,
-    evidence: Evidence,
-    veto: Veto<'a>,
+    claims: Claims<'a>,
     common_words: &'a Lexicon,
     own_words: Lexicon,
     /// Every draft starts with one of these, if there are any.
@@ -41,8 +37,7 @@ impl<'a> Constraints<'a> {
             vocabulary,
             sketch,
             context,
-            evidence: context.evidence(),
-            veto: context.veto(),
+            claims: Claims::new(context),
             common_words,
             own_words: Lexicon::of(
                 context.change.texts().chain(context.remarks()).chain([context.branch.as_str()]),
@@ -157,22 +152,8 @@ impl<'a> Constraints<'a> {
             && self.is_true(sentence, finished)
     }
 
-    /// The checks on what a sentence says. They also apply to subjects that the model did not write.
     fn is_true(&self, sentence: &str, finished: bool) -> bool {
-        let whole = if finished { sentence } else { sentence.rsplit_once(' ').unwrap_or_default().0 };
-        let is_common = |word: &str| self.common_words.has(word, false);
-        // The opening verb does not count as quoting a value, even if some value has that word.
-        let claim =
-            whole.split_once(' ').filter(|(verb, _)| is_one_of(verb, VERBS)).map_or(whole, |(_, rest)| rest);
-        // Whatever the user typed is theirs to say.
-        let is_vetoed = || {
-            self.context.typed.is_empty()
-                && self.context.request.is_none()
-                && self.veto.objection(sentence, finished).is_some()
-        };
-        self.evidence.supports(sentence, finished)
-            && !is_vetoed()
-            && (is_one_of(claim, VERBS) || !self.context.quotes_private(claim, is_common))
+        self.claims.allow(sentence, finished, |word| self.common_words.has(word, false))
     }
 }
 

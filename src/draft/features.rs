@@ -9,7 +9,7 @@ use crate::change::file_type::Role;
 use crate::change::text::{is_one_of, rouge_l, subwords, words};
 use crate::change::{Change, split_path};
 use crate::message::subject::split_prefix;
-use crate::model::ranker::{Features, softmax};
+use crate::model::ranker::{Features, Verdict, softmax};
 
 /// Flattens the scores: the model is surer of its favourite than it should be.
 const TEMPERATURE: f32 = 2.0;
@@ -78,12 +78,17 @@ pub fn of(outcome: &Outcome, context: &DraftContext) -> Vec<Features> {
                 .sum::<f32>()
         };
         let likelihood = one.likelihood;
+        let expects =
+            |verdict: Verdict| one.verdicts[verdict as usize] - one.verdicts[Verdict::Edit as usize];
         vec![
             ("bias", 1.0),
             ("log_likelihood", likelihood.total / 5.0),
             ("log_likelihood_per_token", likelihood.total / likelihood.tokens.max(1) as f32),
             ("least_likely_token", likelihood.least / 2.0),
             ("best_log_likelihood", best / 5.0),
+            ("expects_keep", expects(Verdict::Keep)),
+            ("expects_vague", expects(Verdict::Vague)),
+            ("expects_false", expects(Verdict::False)),
             ("agreement", 2.0 * agreement(&|theirs| rouge_l(ours, theirs))),
             ("verb_agreement", agreement(&|theirs| f32::from(theirs.first() == ours.first()))),
             ("token_mass", 2.0 * outcome.token_mass.of_words(ours) / ours.len().max(1) as f32),

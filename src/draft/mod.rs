@@ -1,6 +1,7 @@
 //! From a change and its history to finished subjects.
 
 mod body;
+mod claims;
 mod constraints;
 mod context;
 mod edit_counts;
@@ -96,9 +97,10 @@ impl Drafter {
         self.draft_with(self.search.beams, contexts, count, tick)
     }
 
-    /// Every subject that the search finds, with the features that a ranker is fitted to.
+    /// Every subject that the search finds, likeliest first, with the features that a ranker is fitted to.
     pub fn candidates(&mut self, context: &DraftContext) -> Result<Vec<(String, Features)>> {
-        let outcome = self.outcomes(self.search, std::slice::from_ref(context))?.remove(0);
+        let mut outcome = self.outcomes(self.search, std::slice::from_ref(context))?.remove(0);
+        outcome.found.sort_by(|a, b| b.score.total_cmp(&a.score));
         let subjects = outcome.found.iter().map(|one| context.style.finish(&one.text));
         Ok(subjects.zip(features::of(&outcome, context)).collect())
     }

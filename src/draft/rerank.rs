@@ -109,8 +109,12 @@ mod tests {
             "close the ledgers on exit",
             "Flush the journal",
         ];
-        let found =
-            texts.map(|text| Candidate { text: text.into(), score: -2.0, likelihood: Default::default() });
+        let found = texts.map(|text| Candidate {
+            text: text.into(),
+            score: -2.0,
+            likelihood: Default::default(),
+            verdicts: [0.0; 4],
+        });
         assert_eq!(
             rerank(
                 Outcome { found: found.into(), ..Outcome::default() },

@@ -6,7 +6,7 @@ use super::constraints::Constraints;
 use super::token_mass::TokenMass;
 use crate::change::text::lossy;
 use crate::model::manifest::OUTPUT_POSITIONS;
-use crate::model::ranker::softmax;
+use crate::model::ranker::{VERDICT_GAIN, softmax};
 use crate::model::runtime::Decoder;
 use crate::model::vocabulary::{DECODER_START, END, PAD, Token};
 
@@ -46,6 +46,8 @@ pub struct Candidate {
     /// Its log-probability and the reward for its length.
     pub score: f32,
     pub likelihood: Likelihood,
+    /// The logits of the verdicts that the model expects. They mean nothing unless it learned from reviews.
+    pub verdicts: [f32; 4],
 }
 
 /// The log-probabilities of the tokens that the model was free to choose.
@@ -101,7 +103,12 @@ impl Frontier<'_> {
         let ready = self.constraints.ready_made().filter(is_new);
         if let Some(text) = ready {
             let likelihood = Likelihood::default().and(-READY_MADE);
-            self.outcome.found.push(Candidate { text, score: best - READY_MADE, likelihood });
+            self.outcome.found.push(Candidate {
+                text,
+                score: best - READY_MADE,
+                likelihood,
+                verdicts: [0.0; 4],
+            });
         }
         self.outcome
     }
@@ -163,7 +170,11 @@ impl Search {
                     && let Some(text) = constraints.finished(&beam.text)
                 {
                     let likelihood = beam.likelihood.and(next[END as usize]);
-                    found.push(Candidate { text, score: after(END), likelihood });
+                    let verdicts = constraints
+                        .vocabulary
+                        .verdict_tokens()
+                        .map(|token| VERDICT_GAIN * next[token as usize]);
+                    found.push(Candidate { text, score: after(END), likelihood, verdicts });
                 }
                 likeliest(next)
             });

@@ -26,8 +26,11 @@ const SUBMODULE: u32 = 0o160000;
 /// Where the sides of entries are read from.
 pub enum Source<'a> {
     Objects(&'a Repository),
-    /// The fragments that a patch shows. A binary side has none.
-    Fragments(&'a FxHashMap<Oid, &'a str>),
+    /// Whole files, or the fragments that a patch shows. A binary side has no text.
+    Texts {
+        texts: &'a FxHashMap<Oid, &'a str>,
+        is_whole: bool,
+    },
 }
 
 /// `is_generated` tells what the settings or attributes say of a path, if they say anything.
@@ -50,7 +53,10 @@ pub fn read(from: &Source, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -> O
     let (mut files_read, mut bytes_read) = (0, 0);
     for entry in entries {
         let mut file = FileChange::unread(secret::mask_path(&entry.path), status(&entry));
-        let mut versions = Versions { is_whole: matches!(from, Source::Objects(_)), ..Versions::default() };
+        let mut versions = Versions {
+            is_whole: !matches!(from, Source::Texts { is_whole: false, .. }),
+            ..Versions::default()
+        };
         if let Some(content) = known_without_reading(&entry, is_generated) {
             file.content = content;
         } else if files_read < FILES_READ && bytes_read < TOTAL_BYTES {
@@ -81,7 +87,7 @@ fn growth(from: &Source, entry: &Entry) -> usize {
 fn size(from: &Source, side: Side) -> Option<usize> {
     match from {
         Source::Objects(git) => Some(git.odb().ok()?.read_header(side.id).ok()?.0),
-        Source::Fragments(texts) => texts.get(&side.id).map(|text| text.len()),
+        Source::Texts { texts, .. } => texts.get(&side.id).map(|text| text.len()),
     }
 }
 
@@ -129,7 +135,7 @@ fn text(from: &Source, path: &str, side: Option<Side>) -> Result<String, Content
     let Some(side) = side else { return Ok(String::new()) };
     let git = match from {
         _ if secret::is_store(path) => return Err(Content::Unread),
-        Source::Fragments(texts) => {
+        Source::Texts { texts, .. } => {
             let text = texts.get(&side.id).filter(|text| !text.as_bytes().starts_with(LFS_POINTER));
             return text.map(|text| cut(text, FILE_BYTES).to_owned()).ok_or(Content::Binary);
         }

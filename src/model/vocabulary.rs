@@ -55,6 +55,12 @@ impl Vocabulary {
         self.pieces.get(token.checked_sub(FIRST_TEXT)? as usize).map(|piece| &**piece)
     }
 
+    /// The tokens that stand for keep, edit, vague and false. They are control bytes, which no subject has, so
+    /// where a subject ends their odds are free to say which verdict the model expects.
+    pub fn verdict_tokens(&self) -> [Token; 4] {
+        [1, 2, 3, 4].map(|byte| self.tokens[&[byte][..]])
+    }
+
     pub fn encode(&self, text: &str, tokens: &mut Vec<Token>) {
         split(text).for_each(|piece| self.merge(piece, tokens));
     }

@@ -19,6 +19,7 @@ use gitmsg::model::manifest::Manifest;
 use gitmsg::model::runtime::Workload;
 use gitmsg::model::{ADAPTED, Model, adapters, storage};
 
+use crate::corpus::labels::Labels;
 use crate::corpus::{Example, mine};
 use crate::data::{Augment, encode};
 use crate::export;
@@ -122,7 +123,7 @@ pub fn run(options: &Options) -> Result<()> {
 /// The commits to test on, and the examples to learn from, which are all older.
 fn split(repo: &Repo, options: &Options, exclude: &[String]) -> Result<(Vec<Rc<Commit>>, Vec<Example>)> {
     let is_wanted = |example: &Example| options.types.is_empty() || example.change.has_type(&options.types);
-    let mut examples = mine::examples(repo, options.cap.unwrap_or(DEFAULT_CAP), 0, exclude);
+    let mut examples = mine::examples(repo, options.cap.unwrap_or(DEFAULT_CAP), 0, exclude, &Labels::new());
     examples.retain(is_wanted);
     let count = (examples.len() / 5).min(MOST_TESTED);
     let (mut tested, mut newest) = (Vec::new(), HashSet::new());

@@ -1,5 +1,7 @@
 //! Examples as tokens, and how they are dealt out in batches of like length.
 
+use std::hash::{Hash, Hasher};
+
 use anyhow::Result;
 use gitmsg::change::Change;
 use gitmsg::change::file_type::FileType;
@@ -7,6 +9,7 @@ use gitmsg::message::history::History;
 use gitmsg::message::subject::split_prefix;
 use gitmsg::model::input::{Input, InputEncoder};
 use gitmsg::model::manifest::OUTPUT_POSITIONS;
+use gitmsg::model::ranker::Verdict;
 use gitmsg::model::vocabulary::{DECODER_START, END, Token};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -24,7 +27,7 @@ const DROP_PATHS_ONE_IN: u64 = 3;
 /// One of those in this many keeps its capitals, so that a title does not hang on them.
 const KEEP_CAPITALS_ONE_IN: u64 = 4;
 
-#[derive(Clone, Hash, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Encoded {
     pub tokens: Vec<Token>,
     /// Each file type, with how many tokens in a row have it.
@@ -32,12 +35,29 @@ pub struct Encoded {
     pub lead: Option<FileType>,
     /// Ends with `END`.
     pub target: Vec<Token>,
+    /// Packed apart, since the first format has none.
+    #[serde(skip)]
+    pub reviewed: Vec<ReviewedTarget>,
+}
+
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct ReviewedTarget {
+    pub target: Vec<Token>,
+    pub verdict: Verdict,
+}
+
+impl Hash for Encoded {
+    /// A checkpoint knows its examples by their hash, so having no reviews must add nothing to it.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.tokens, &self.runs, self.lead, &self.target).hash(state);
+        Hash::hash_slice(&self.reviewed, state);
+    }
 }
 
 impl Encoded {
     pub fn new(input: Input, target: Vec<Token>) -> Self {
         let runs = input.file_types.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect();
-        Self { tokens: input.tokens, runs, lead: input.lead, target }
+        Self { tokens: input.tokens, runs, lead: input.lead, target, reviewed: Vec::new() }
     }
 
     pub fn file_types(&self) -> impl Iterator<Item = Option<FileType>> {
@@ -64,17 +84,29 @@ pub fn encode(encoder: InputEncoder, lines: &[&str], augmenting: Augment) -> Res
         let mut example = Example::parse(line)?;
         let hint = if augmenting == Augment::On { augment(&mut example, hash(line)) } else { String::new() };
         let input = encoder.read(&example.change, &example.history, example.task(&hint));
-        let mut target = input.sketch.encode(&example.subject, encoder.vocabulary);
-        target.truncate(OUTPUT_POSITIONS - DECODER_START.len());
-        target.push(END);
-        Ok(Encoded::new(input, target))
+        let tokens = |subject: &str| {
+            let mut target = input.sketch.encode(subject, encoder.vocabulary);
+            target.truncate(OUTPUT_POSITIONS - DECODER_START.len());
+            target.push(END);
+            target
+        };
+        // With one prefix for all, only their sentences decide which is likelier.
+        let prefix = split_prefix(&example.subject).0;
+        let reviewed = example.reviewed.iter().map(|one| ReviewedTarget {
+            target: tokens(&format!("{prefix}{}", one.sentence)),
+            verdict: one.verdict,
+        });
+        let (target, reviewed) = (tokens(&example.subject), reviewed.collect());
+        Ok(Encoded { reviewed, ..Encoded::new(input, target) })
     };
     lines.par_iter().map(one).collect()
 }
 
 /// Varies an example by its `draw`, a hash, and returns its hint.
 fn augment(example: &mut Example, draw: u64) -> String {
-    let Some(subject) = example.authors_subject.take().filter(|_| draw % HINT_ONE_IN == 2) else {
+    let Some(subject) =
+        example.authors_subject.take().filter(|_| draw % HINT_ONE_IN == 2 && example.reviewed.is_empty())
+    else {
         drop_context(example, draw);
         return String::new();
     };

@@ -12,7 +12,8 @@ use crate::corpus::Corpus;
 use crate::data::{Augment, Encoded, encode};
 
 const FILE: &str = "examples.bin";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+const FIRST_FORMAT_WITH_REVIEWS: u32 = 2;
 const VALIDATION_EXAMPLES: usize = 4000;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -40,7 +41,8 @@ impl Dataset {
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        storage::write(&folder.join(FILE), &postcard::to_stdvec(&(FORMAT, self))?)
+        let reviews = Vec::from_iter(self.examples.iter().map(|example| &example.reviewed));
+        storage::write(&folder.join(FILE), &postcard::to_stdvec(&(FORMAT, self, reviews))?)
     }
 
     pub fn read(folder: &Path) -> Result<Self> {
@@ -48,8 +50,16 @@ impl Dataset {
         let bytes = storage::read(&path)?;
         let parse = || -> Result<Self> {
             let (format, rest): (u32, _) = postcard::take_from_bytes(&bytes)?;
-            ensure!(format == FORMAT, "it has format {format} and this gitmsg reads format {FORMAT}");
-            Ok(postcard::from_bytes(rest)?)
+            ensure!(format <= FORMAT, "it has format {format} and this gitmsg reads format {FORMAT}");
+            let (mut dataset, rest): (Self, _) = postcard::take_from_bytes(rest)?;
+            if format >= FIRST_FORMAT_WITH_REVIEWS {
+                for (example, reviewed) in
+                    dataset.examples.iter_mut().zip(postcard::from_bytes::<Vec<_>>(rest)?)
+                {
+                    example.reviewed = reviewed;
+                }
+            }
+            Ok(dataset)
         };
         parse().with_context(|| format!("cannot use {}; pack it again", path.display()))
     }

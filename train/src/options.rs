@@ -33,11 +33,23 @@ pub struct Options {
     #[arg(long, requires = "repositories")]
     pub mine_only: bool,
     /// Write what the model reads of each REPO's commits here and stop, so that subjects can be written for them
-    #[arg(long, value_name = "FILE", requires = "repositories", conflicts_with_all = ["mine_only", "subjects"])]
+    #[arg(long, value_name = "FILE", requires = "repositories", conflicts_with = "mine_only")]
     pub inputs: Option<PathBuf>,
+    /// With --inputs, also write this many of the model's subjects for each commit, to be reviewed
+    #[arg(long, value_name = "N", requires = "inputs", value_parser = count)]
+    pub candidates: Option<usize>,
     /// Learn these subjects instead of the authors': lines of repository, commit and subject, with tabs; may be repeated
     #[arg(long, value_name = "FILE", requires = "repositories")]
     pub subjects: Vec<PathBuf>,
+    /// With --subjects, also learn to prefer the better of these drafts: lines as for --verdicts; may be repeated
+    #[arg(long, value_name = "FILE", requires = "subjects")]
+    pub reviews: Vec<PathBuf>,
+    /// Descriptions for merged branches: lines of repository, commit, description and any issue's title, with tabs
+    #[arg(long, value_name = "FILE", requires = "repositories")]
+    pub descriptions: Option<PathBuf>,
+    /// Also learn the invented changes in this file, which are laid out as in data/fixes.txt
+    #[arg(long, value_name = "FILE", requires = "repositories")]
+    pub invented: Option<PathBuf>,
     /// Only fit the ranker of the --from model: lines of repository, commit, K, E, V or F, and subject, with tabs
     #[arg(long, value_name = "FILE", requires_all = ["repositories", "from"], conflicts_with_all = ["mine_only", "subjects", "inputs"])]
     pub verdicts: Option<PathBuf>,

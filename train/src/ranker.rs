@@ -3,17 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use gitmsg::cli::progress;
 use gitmsg::draft::{DraftContext, Drafter};
 use gitmsg::model::Model;
-use gitmsg::model::ranker::{Features, Ranker, softmax};
+use gitmsg::model::ranker::{Features, Ranker, Verdict, softmax};
 use gitmsg::model::runtime::{DevicePreference, Workload};
 
-use crate::corpus::{labels, mine};
+use crate::corpus::{mine, verdicts};
 
-/// In the order of a ranker's weights: keep, edit, vague, false.
-const VERDICTS: [&str; 4] = ["K", "E", "V", "F"];
 const STEPS: usize = 1500;
 const RATE: f32 = 0.1;
 const MOMENTUM: f32 = 0.95;
@@ -22,28 +20,17 @@ const PRIOR: f32 = 3.0;
 
 /// Drafts again for each reviewed commit, and writes the ranker into the model's manifest.
 pub fn run(model: Model, clones: &[PathBuf], path: &Path) -> Result<()> {
-    // For each repository and commit, each reviewed subject with its verdict.
-    let mut reviews: BTreeMap<String, BTreeMap<String, BTreeMap<String, usize>>> = BTreeMap::new();
-    for row in labels::rows(path)? {
-        let verdict = row.text.split_once('\t').and_then(|(mark, subject)| {
-            Some((subject.to_owned(), VERDICTS.iter().position(|known| *known == mark)?))
-        });
-        let verdict = verdict.with_context(|| {
-            format!("line {} of {} lacks K, E, V or F before its subject", row.line, path.display())
-        })?;
-        reviews.entry(row.repository).or_default().entry(row.commit).or_default().extend([verdict]);
-    }
+    let reviews = verdicts::read(&[path.to_owned()])?;
     let drafts = reviews.values().map(BTreeMap::len).sum();
     let mut drafter = Drafter::load(model, DevicePreference::Auto, Workload { drafts })?;
     let (progress, mut samples) = (progress::bar("drafting", drafts), Vec::new());
     for clone in clones {
         let (repo, options) = mine::open(clone)?;
-        for (id, verdicts) in reviews.get(&repo.name().to_lowercase()).into_iter().flatten() {
+        for (id, reviewed) in reviews.get(&repo.name().to_lowercase()).into_iter().flatten() {
             let context = DraftContext::before(&repo, &*repo.revision(id)?, &options)?;
             let candidates = drafter.candidates(&context)?.into_iter();
-            samples.extend(
-                candidates.filter_map(|(subject, features)| Some((features, *verdicts.get(&subject)?))),
-            );
+            let verdict = |subject: &str| Some(reviewed.iter().find(|one| one.is_of(subject))?.verdict);
+            samples.extend(candidates.filter_map(|(subject, features)| Some((features, verdict(&subject)?))));
             progress.inc(1);
         }
     }
@@ -60,7 +47,7 @@ pub fn run(model: Model, clones: &[PathBuf], path: &Path) -> Result<()> {
 }
 
 /// Gradient descent on the cross-entropy. All samples have the same features in the same order.
-fn fit(samples: &[(Features, usize)]) -> Ranker {
+fn fit(samples: &[(Features, Verdict)]) -> Ranker {
     let names: Vec<&str> = samples[0].0.iter().map(|(name, _)| *name).collect();
     let (mut weights, mut velocity) = (vec![[0.0_f32; 4]; names.len()], vec![[0.0_f32; 4]; names.len()]);
     for _ in 0..STEPS {
@@ -71,7 +58,7 @@ fn fit(samples: &[(Features, usize)]) -> Ranker {
                 features.iter().zip(&weights).map(|((_, value), row)| value * row[class]).sum::<f32>()
             };
             let mut errors = softmax([0, 1, 2, 3].map(logit).into_iter());
-            errors[*verdict] -= 1.0;
+            errors[*verdict as usize] -= 1.0;
             for ((_, value), row) in features.iter().zip(&mut gradient) {
                 row.iter_mut().zip(&errors).for_each(|(slope, error)| *slope += value * error);
             }
@@ -93,15 +80,19 @@ fn fit(samples: &[(Features, usize)]) -> Ranker {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use Verdict::*;
 
     #[test]
     fn the_chances_come_out_as_the_shares_of_the_verdicts() {
         let features = |is_likely: bool| vec![("bias", 1.0), ("is_likely", f32::from(is_likely))];
-        let likely = [0, 0, 0, 1].map(|verdict| (features(true), verdict));
-        let unlikely = [0, 2, 3, 3].map(|verdict| (features(false), verdict));
+        let likely = [Keep, Keep, Keep, Edit].map(|verdict| (features(true), verdict));
+        let unlikely = [Keep, Vague, False, False].map(|verdict| (features(false), verdict));
         let ranker = fit(&Vec::from_iter([likely, unlikely].concat().into_iter().cycle().take(800)));
         let [likely, unlikely] = [true, false].map(|is_likely| ranker.chances(&features(is_likely)));
-        assert!((likely.keep - 0.75).abs() < 0.04 && likely.wrong < 0.04, "{likely:?}");
-        assert!((unlikely.keep - 0.25).abs() < 0.04 && (unlikely.wrong - 0.5).abs() < 0.04, "{unlikely:?}");
+        assert!((likely.of(Keep) - 0.75).abs() < 0.04 && likely.of(False) < 0.04, "{likely:?}");
+        assert!(
+            (unlikely.of(Keep) - 0.25).abs() < 0.04 && (unlikely.of(False) - 0.5).abs() < 0.04,
+            "{unlikely:?}"
+        );
     }
 }

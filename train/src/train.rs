@@ -10,13 +10,16 @@ use gitmsg::model::lexicon::Lexicon;
 use gitmsg::model::manifest::{FORMAT, OLDEST_RUNNABLE};
 use gitmsg::model::{Model, storage};
 
-use crate::corpus::{Corpus, hash, inputs, labels, mine};
+use crate::corpus::labels::{self, Written};
+use crate::corpus::{Corpus, hash, inputs, invented, mine, verdicts};
 use crate::dataset::Dataset;
 use crate::fit::{Budget, INTERRUPTED, Run, Saving, Scope, checkpoint};
 use crate::options::{Arch, Options};
 use crate::weights::{Weights, adapter_name};
 use crate::{base, export, ranker};
 
+/// What a corpus and a manifest list in place of a repository.
+const INVENTED: &str = "invented examples";
 const DEFAULT_CAP: usize = 600;
 const COMMITS_PER_TITLE: usize = 5;
 const DEFAULT_INPUT_TOKENS: usize = 256;
@@ -37,8 +40,13 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if let Some(path) = &options.inputs {
         let model = from.context("--inputs needs a model's vocabulary; name its folder with --from")?;
-        let limit = options.input_tokens.map_or(model.manifest.input_tokens, usize::from);
-        return inputs::write(&options.repositories, options.cap.unwrap_or(DEFAULT_CAP), &model, limit, path);
+        let wanted = inputs::Wanted {
+            commits: options.cap.unwrap_or(DEFAULT_CAP),
+            candidates: options.candidates.unwrap_or(0),
+            input_tokens: options.input_tokens.map_or(model.manifest.input_tokens, usize::from),
+            labelled: &labels::read(&options.subjects)?,
+        };
+        return inputs::write(&options.repositories, wanted, &model, path);
     }
     let corpus = corpus(options, &work)?;
     if options.mine_only {
@@ -132,8 +140,20 @@ fn corpus(options: &Options, work: &Path) -> Result<Corpus> {
     let withheld: Vec<String> = withheld.into_iter().map(|case| case.title).collect();
     let cap = options.cap.unwrap_or(DEFAULT_CAP);
     let titles = options.titles.unwrap_or(cap / COMMITS_PER_TITLE);
-    let labels = labels::read(&options.subjects)?;
-    let corpus = mine::corpus(&options.repositories, cap, titles, &withheld, &labels)?;
+    let written = Written {
+        subjects: labels::read(&options.subjects)?,
+        reviews: verdicts::read(&options.reviews)?,
+        descriptions: labels::read(options.descriptions.as_slice())?,
+    };
+    let invented = options.invented.as_deref().map(invented::read).transpose()?;
+    let mut corpus = mine::corpus(&options.repositories, cap, titles, &withheld, &written)?;
+    if let Some(examples) = invented {
+        corpus.push(
+            INVENTED.into(),
+            false,
+            examples.iter().map(serde_json::to_string).collect::<Result<_, _>>()?,
+        );
+    }
     corpus.write(&path)?;
     eprintln!(
         "mined {} examples; use them again with --corpus {}",

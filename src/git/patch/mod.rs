@@ -54,6 +54,15 @@ pub fn parse(bytes: &[u8], exclude: &[String]) -> Result<Change> {
 }
 
 pub fn change(files: &[Patched], exclude: &[String]) -> Result<Change> {
+    read(files, exclude, false)
+}
+
+/// For a file that is shown whole, so that a grammar can read it.
+pub fn of_whole(file: Patched) -> Result<Change> {
+    read(&[file], &[], true)
+}
+
+fn read(files: &[Patched], exclude: &[String], is_whole: bool) -> Result<Change> {
     let excludes = Excludes::parse(exclude)?;
     let (mut entries, mut texts) = (Vec::new(), FxHashMap::default());
     for file in files {
@@ -69,7 +78,9 @@ pub fn change(files: &[Patched], exclude: &[String]) -> Result<Change> {
         let renamed_from = (old.is_some() && new.is_some() && from != to).then(|| from.clone());
         entries.push(Entry { path: if new.is_some() { to } else { from }, renamed_from, old, new });
     }
-    Ok(content::read(&Source::Fragments(&texts), entries, &|path| excludes.contains(path).then_some(true)))
+    Ok(content::read(&Source::Texts { texts: &texts, is_whole }, entries, &|path| {
+        excludes.contains(path).then_some(true)
+    }))
 }
 
 #[cfg(test)]

@@ -13,14 +13,14 @@ impl Corpus {
         let training = Training::read(folder)?;
         let lines = |pairs: &[Pair], is_training: bool| -> Result<Vec<String>> {
             let line = |(at, pair): (usize, &Pair)| {
-                Ok(serde_json::to_string(&Example {
-                    commit: (at + 1).to_string(),
-                    subject: aligned::closed_up(&pair.message),
-                    history: training.history(pair, is_training.then_some(at)),
-                    pull_request: None,
-                    authors_subject: None,
-                    change: pair.change()?,
-                })?)
+                let (subject, history) =
+                    (aligned::closed_up(&pair.message), training.history(pair, is_training.then_some(at)));
+                Ok(serde_json::to_string(&Example::new(
+                    (at + 1).to_string(),
+                    subject,
+                    history,
+                    pair.change()?,
+                ))?)
             };
             pairs.par_iter().enumerate().map(line).collect()
         };

@@ -13,10 +13,27 @@ use gitmsg::message::style::Form;
 use gitmsg::message::subject::split_prefix;
 use gitmsg::model::storage;
 
+use super::verdicts::Reviewed;
 use super::{Example, mine};
 
-/// For each repository's name, commit ids with their subjects.
-pub type Labels = BTreeMap<String, BTreeMap<String, String>>;
+/// For each repository's name in lower case, commit ids with what was written for each.
+pub type ByCommit<T> = BTreeMap<String, BTreeMap<String, T>>;
+pub type Labels = ByCommit<String>;
+
+/// All that was written for the commits of some clones.
+#[derive(Default)]
+pub struct Written {
+    pub subjects: Labels,
+    pub reviews: ByCommit<Vec<Reviewed>>,
+    /// For merged branches: a description, and perhaps a tab and the title of an issue.
+    pub descriptions: Labels,
+}
+
+/// What was written for a commit, under its id or the start of it.
+pub fn find<'a, T>(written: &'a ByCommit<T>, repository: &str, id: &str) -> Option<&'a T> {
+    let mut earlier = written.get(&repository.to_lowercase())?.range(..=id.to_owned());
+    earlier.next_back().filter(|(start, _)| id.starts_with(*start)).map(|(_, found)| found)
+}
 
 /// One commit is taken for its exact subject for each so many labels of a repository.
 const LABELS_PER_EXACT: usize = 25;
@@ -65,19 +82,20 @@ pub fn read(paths: &[PathBuf]) -> Result<Labels> {
 
 /// Up to `cap` labelled commits of a repository. Some with exact subjects follow, each also undone, so
 /// that the model meets both directions of a change.
-pub fn examples(repo: &Repo, labels: &Labels, cap: usize, options: &DraftOptions) -> Vec<Example> {
+pub fn examples(repo: &Repo, written: &Written, cap: usize, options: &DraftOptions) -> Vec<Example> {
     let context = |commit: &Commit, change: Change| {
         DraftContext::new(change, &repo.past_commits(repo.parent(commit, 0)), None, options)
     };
-    let labelled = labels.get(&repo.name().to_lowercase()).into_iter().flatten().filter_map(|(id, label)| {
-        let commit = repo.revision(id).ok()?;
-        let context = context(&commit, mine::own_change(repo, &commit, &options.exclude)?);
-        // A subject that drafting would refuse teaches the model to waste its beams.
-        let is_allowed = context.evidence().supports(label, true)
-            && context.veto().objection(label, true).is_none()
-            && !context.quotes_private(label.split_once(' ')?.1, |_| true);
-        (is_allowed && mine::is_worth_learning(label)).then(|| example(&commit, context, label))
-    });
+    let name = repo.name();
+    let labelled =
+        written.subjects.get(&name.to_lowercase()).into_iter().flatten().filter_map(|(id, label)| {
+            let commit = repo.revision(id).ok()?;
+            let context = context(&commit, mine::own_change(repo, &commit, &options.exclude)?);
+            let reviewed = find(&written.reviews, &name, &commit.id()).map_or(&[][..], Vec::as_slice);
+            // A subject that drafting would refuse teaches the model to waste its beams.
+            (context.allows(label) && mine::is_worth_learning(label))
+                .then(|| example(&commit, context, label, reviewed))
+        });
     let mut examples: Vec<Example> = labelled.take(cap).collect();
 
     let mut verbs: Vec<String> = Vec::new();
@@ -94,7 +112,10 @@ pub fn examples(repo: &Repo, labels: &Labels, cap: usize, options: &DraftOptions
         let examples = both.filter_map(|change| {
             let context = context(&commit, change);
             let subject = exact::exact(&context)?;
-            Some(Example { authors_subject: None, ..example(&commit, context, split_prefix(&subject).1) })
+            Some(Example {
+                authors_subject: None,
+                ..example(&commit, context, split_prefix(&subject).1, &[])
+            })
         });
         Some(examples.collect::<Vec<_>>())
     });
@@ -104,19 +125,17 @@ pub fn examples(repo: &Repo, labels: &Labels, cap: usize, options: &DraftOptions
 }
 
 /// The sentence goes after the author's prefix, and in the repository's case.
-fn example(commit: &Commit, context: DraftContext, sentence: &str) -> Example {
+fn example(commit: &Commit, context: DraftContext, sentence: &str, reviewed: &[Reviewed]) -> Example {
     let written = commit.description().unwrap_or_default();
     let (prefix, authors) = split_prefix(&written);
     let prefix = if context.style.form == Form::Plain { "" } else { prefix };
     let is_hint = mine::is_worth_learning(authors)
         && authors.split(' ').count() >= 4
         && context.evidence().supports(authors, true);
+    let cased = |sentence: &str| context.style.cased(prefix, sentence);
     Example {
-        commit: commit.id(),
-        subject: format!("{prefix}{}", context.style.cased(prefix, sentence)),
         authors_subject: is_hint.then(|| format!("{prefix}{authors}")),
-        history: context.history,
-        pull_request: None,
-        change: context.change,
+        reviewed: reviewed.iter().map(|one| Reviewed { sentence: cased(&one.sentence), ..*one }).collect(),
+        ..Example::new(commit.id(), format!("{prefix}{}", cased(sentence)), context.history, context.change)
     }
 }

@@ -16,7 +16,7 @@ use gitmsg::message::style::Form;
 use gitmsg::message::subject::split_prefix;
 use rayon::prelude::*;
 
-use super::labels::{self, Labels};
+use super::labels::{self, Labels, Written};
 use super::pull_request::{self, Pair};
 use super::{Corpus, Example, hash};
 
@@ -33,13 +33,13 @@ const MOST_FILES: usize = 100;
 const SUBJECT_BYTES: usize = 100;
 
 /// Mines each repository's newest usable commits and titles, but none with a title in `withheld`. If there
-/// are `labels`, they and the exact subjects take the place of the authors' subjects.
+/// are `written` subjects, they and the exact subjects take the place of the authors' subjects.
 pub fn corpus(
     paths: &[PathBuf],
     commits: usize,
     titles: usize,
     withheld: &[String],
-    labels: &Labels,
+    written: &Written,
 ) -> Result<Corpus> {
     let withheld: HashSet<Vec<String>> = withheld.iter().map(|title| gist(title)).collect();
     let mut named =
@@ -48,10 +48,11 @@ pub fn corpus(
     let progress = gitmsg::cli::progress::bar("mining", paths.len());
     let lines = |path: &Path| -> Result<Vec<(u64, String)>> {
         let (repo, options) = open(path)?;
-        let mut found =
-            examples(&repo, if labels.is_empty() { commits } else { 0 }, titles, &options.exclude);
-        if !labels.is_empty() {
-            found.extend(labels::examples(&repo, labels, commits, &options));
+        let is_labelled = !written.subjects.is_empty();
+        let by_authors = if is_labelled { 0 } else { commits };
+        let mut found = examples(&repo, by_authors, titles, &options.exclude, &written.descriptions);
+        if is_labelled {
+            found.extend(labels::examples(&repo, written, commits, &options));
         }
         found.retain(|example| {
             ![gist(&example.subject), words(&example.subject)].iter().any(|words| withheld.contains(words))
@@ -80,7 +81,14 @@ pub fn open(path: &Path) -> Result<(Repo, DraftOptions)> {
 }
 
 /// Up to `commits` commit examples and `titles` branches without a description, newest first.
-pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[String]) -> Vec<Example> {
+pub fn examples(
+    repo: &Repo,
+    mut commits: usize,
+    titles: usize,
+    exclude: &[String],
+    descriptions: &Labels,
+) -> Vec<Example> {
+    let name = repo.name();
     let searched = commits.saturating_mul(SEARCHED_PER_COMMIT).max(titles.saturating_mul(SEARCHED_PER_TITLE));
     // How many titles are still wanted of each kind of `Sources`. Those with both commits and a description
     // are rare in clones and are what users have, so far more of them are taken.
@@ -91,7 +99,9 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[Strin
         if commits == 0 && !wants_title {
             break;
         }
-        let title = wants_title.then(|| pull_request::recover(repo, &commit)).flatten();
+        let title = wants_title
+            .then(|| pull_request::recover(repo, &commit, labels::find(descriptions, &name, &commit.id())))
+            .flatten();
         let mut is_fresh = |subject: &str| {
             let pattern = subject.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
             let repeated = repeats.entry(pattern).or_default();
@@ -126,25 +136,12 @@ pub fn examples(repo: &Repo, mut commits: usize, titles: usize, exclude: &[Strin
             titles[sources as usize] -= 1;
             let (commit, history, mut change) = (commit.id(), history.clone(), change.clone());
             change.files.iter_mut().for_each(|file| (file.hunks, file.kinds) = Default::default());
-            examples.push(Example {
-                commit,
-                subject: restyle(subject),
-                authors_subject: None,
-                history,
-                pull_request: Some(request),
-                change,
-            });
+            let example = Example::new(commit, restyle(subject), history, change);
+            examples.push(Example { pull_request: Some(request), ..example });
         }
         if let Some(subject) = subject {
             commits -= 1;
-            examples.push(Example {
-                commit: commit.id(),
-                subject,
-                authors_subject: None,
-                history,
-                pull_request: None,
-                change,
-            });
+            examples.push(Example::new(commit.id(), subject, history, change));
         }
     }
     examples

@@ -3,9 +3,11 @@
 
 mod aligned;
 pub mod inputs;
+pub mod invented;
 pub mod labels;
 pub mod mine;
 mod pull_request;
+pub mod verdicts;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -41,6 +43,9 @@ pub struct Example {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pull_request: Option<PullRequest>,
     pub change: Change,
+    /// Subjects that a model drafted for this change, with their verdicts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reviewed: Vec<verdicts::Reviewed>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -148,6 +153,18 @@ impl Corpus {
 }
 
 impl Example {
+    pub fn new(commit: String, subject: String, history: History, change: Change) -> Self {
+        Self {
+            commit,
+            subject,
+            history,
+            change,
+            authors_subject: None,
+            pull_request: None,
+            reviewed: Vec::new(),
+        }
+    }
+
     pub fn task<'a>(&'a self, hint: &'a str) -> Task<'a> {
         self.pull_request.as_ref().map_or(Task::Commit { hint }, Task::Title)
     }

@@ -23,7 +23,8 @@ pub struct Pair {
     pub sources: Sources,
 }
 
-pub fn recover(repo: &Repo, commit: &Commit) -> Option<Pair> {
+/// `written` is a description to use instead of the clone's, and perhaps a tab and the title of an issue.
+pub fn recover(repo: &Repo, commit: &Commit, written: Option<&String>) -> Option<Pair> {
     let body = repo.body(commit);
     let (title, description) = commit.merged_title(&body).or_else(|| Some((commit.description()?, &body)))?;
     // GitHub lists the squashed messages, each after a star and a blank line.
@@ -34,7 +35,10 @@ pub fn recover(repo: &Repo, commit: &Commit) -> Option<Pair> {
         None => list.iter().flat_map(|list| list.split("\n\n* ")).map(str::to_owned).collect(),
     };
     let description = if list.is_some() { "" } else { description };
-    let request = PullRequest::new(description, &messages, &[], "").on(commit.merged_name().as_deref());
+    let mut written = written.into_iter().flat_map(|text| text.split('\t'));
+    let description = written.next().unwrap_or(description);
+    let issues: Vec<String> = written.map(str::to_owned).collect();
+    let request = PullRequest::new(description, &messages, &issues, "").on(commit.merged_name().as_deref());
     // Read alone, because the request's description also holds the commits' bodies.
     let is_long = || PullRequest::new(description, &[], &[], "").description.len() >= LEAST_DESCRIPTION;
     let sources = match request.commits.len() {

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use gitmsg::model::manifest::Architecture;
+use gitmsg::model::vocabulary::Token;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Encoded, epoch};
@@ -121,6 +122,7 @@ impl Run {
         let mut validation = epoch(validation, size, 0);
         validation.truncate(VALIDATION_BATCHES);
         let mut working = self.working_copy();
+        let verdicts = self.weights.vocabulary()?.verdict_tokens();
 
         let mut done = budget.share_used(self.progress.position);
         let mut report = Report::new(self.progress.position, done);
@@ -129,7 +131,7 @@ impl Run {
             && let Some(batch) = batches.next()
         {
             let began = Instant::now();
-            let loss = self.step(&batch, &mut working, done)?;
+            let loss = self.step(&batch, &mut working, done, verdicts)?;
             self.advance(batch.len(), began.elapsed().as_secs_f64());
 
             let before = std::mem::replace(&mut done, budget.share_used(self.progress.position));
@@ -138,7 +140,7 @@ impl Run {
                 report.line(&format!(
                     "step {}: validation loss {:.3}",
                     self.progress.position.step,
-                    self.mean_loss(&working, &validation)
+                    self.mean_loss(&working, &validation, verdicts)
                 ));
             }
             let is_interrupted = INTERRUPTED.load(Ordering::Relaxed);
@@ -175,24 +177,31 @@ impl Run {
         copies.collect()
     }
 
-    fn step(&mut self, batch: &[&Encoded], working: &mut Tensors, done: f64) -> Result<f64> {
+    fn step(
+        &mut self,
+        batch: &[&Encoded],
+        working: &mut Tensors,
+        done: f64,
+        verdicts: [Token; 4],
+    ) -> Result<f64> {
         // Seeded by the step, so that a resumed run drops the same activations.
         tch::manual_seed((self.progress.recipe.seed << 32) as i64 ^ self.progress.position.step as i64);
-        let loss = torch::loss(working, self.weights.manifest.shape, batch, self.progress.recipe.dropout);
+        let loss =
+            torch::loss(working, self.weights.manifest.shape, batch, self.progress.recipe.dropout, verdicts);
         let rate = self.progress.recipe.learning_rate * (done / WARMUP).clamp(0.01, 1.0) * (1.0 - done);
         let is_pretrained = self.weights.manifest.shape.architecture == Architecture::Bart;
         let is_fresh = |name: &str| name.starts_with(ADAPTER_PREFIX) || name == OUTPUT_BIAS;
         let rate = |name: &str| if is_pretrained && is_fresh(name) { rate * FRESH_RATE } else { rate };
         // Batches hold subjects of like length, so dividing by their tokens would favour short ones.
         self.progress.adam.update(
-            &(&loss / batch.len() as f64),
+            &(&loss.total / batch.len() as f64),
             &mut self.weights.tensors,
             working,
             self.progress.position.step + 1,
             rate,
         );
         // Read last, since this waits for the device.
-        let value = loss.double_value(&[]);
+        let value = loss.targets.double_value(&[]);
         ensure!(
             value.is_finite(),
             "the loss is no longer a number; start again with a lower --learning-rate"
@@ -211,11 +220,15 @@ impl Run {
         };
     }
 
-    fn mean_loss(&self, working: &Tensors, batches: &[Vec<&Encoded>]) -> f64 {
+    fn mean_loss(&self, working: &Tensors, batches: &[Vec<&Encoded>], verdicts: [Token; 4]) -> f64 {
         let _no_grad = tch::no_grad_guard();
         let total: f64 = batches
             .iter()
-            .map(|batch| torch::loss(working, self.weights.manifest.shape, batch, 0.0).double_value(&[]))
+            .map(|batch| {
+                torch::loss(working, self.weights.manifest.shape, batch, 0.0, verdicts)
+                    .targets
+                    .double_value(&[])
+            })
             .sum();
         total / batches.iter().map(|batch| target_tokens(batch)).sum::<usize>() as f64
     }

@@ -1,6 +1,7 @@
 //! Computes a network on a batch with libtorch.
 
 mod backend;
+mod preference;
 
 use gitmsg::change::file_type::FileType;
 use gitmsg::model::manifest::{Architecture, Shape};
@@ -29,7 +30,15 @@ pub fn hardware(shape: Shape) -> (Device, Kind) {
     (device, if has_bf16 { Kind::BFloat16 } else { Kind::Float })
 }
 
-/// Log-probabilities `[example, position, token]`, where position 0 predicts each target's first token.
+/// What the decoder reads: each example's target, and then all reviewed ones, with their examples' numbers.
+fn rows<'a>(batch: &[&'a Encoded]) -> (Vec<i64>, Vec<&'a [Token]>) {
+    let examples = || (0..).zip(batch);
+    let reviewed =
+        examples().flat_map(|(at, example)| example.reviewed.iter().map(move |one| (at, &one.target[..])));
+    examples().map(|(at, example)| (at, &example.target[..])).chain(reviewed).unzip()
+}
+
+/// Log-probabilities `[row, position, token]`, where position 0 predicts each target's first token.
 pub fn log_probabilities(tensors: &Tensors, shape: Shape, batch: &[&Encoded], dropout: f64) -> Tensor {
     let (device, kind) = (tensors[EMBEDDING].device(), tensors[EMBEDDING].kind());
     let number = |file_type: Option<FileType>| file_type.map_or(-1, |file_type| file_type as i64);
@@ -37,9 +46,15 @@ pub fn log_probabilities(tensors: &Tensors, shape: Shape, batch: &[&Encoded], dr
     let tokens = padded(batch.iter().map(|example| wide(&example.tokens)), PAD.into(), device);
     let file_types =
         padded(batch.iter().map(|example| example.file_types().map(number).collect()), -1, device);
-    let read =
-        |example: &&Encoded| wide(&[&DECODER_START, &example.target[..example.target.len() - 1]].concat());
-    let written = padded(batch.iter().map(read), PAD.into(), device);
+    let (examples, targets) = rows(batch);
+    let read = |target: &&[Token]| wide(&[&DECODER_START, &target[..target.len() - 1]].concat());
+    let written = padded(targets.iter().map(read), PAD.into(), device);
+    let examples = Tensor::from_slice(&examples).to(device);
+    // Each input is encoded once, however many rows read it.
+    let for_rows = |value: &Tensor| match targets.len() == batch.len() {
+        true => value.shallow_clone(),
+        false => value.index_select(0, &examples),
+    };
     let leads =
         Tensor::from_slice(&Vec::from_iter(batch.iter().map(|example| number(example.lead)))).to(device);
 
@@ -57,22 +72,39 @@ pub fn log_probabilities(tensors: &Tensors, shape: Shape, batch: &[&Encoded], dr
     };
     let input = sequence(&tokens, file_types, tokens.eq(i64::from(PAD)).unsqueeze(1).unsqueeze(1));
     let future = Tensor::ones([written.size()[1]; 2], (Kind::Bool, device)).triu(1);
-    let output = sequence(&written, leads.unsqueeze(1), future);
+    let output = sequence(&written, for_rows(&leads).unsqueeze(1), future);
 
     let network = Network { backend: Torch { tensors, heads: shape.heads as i64, dropout }, shape };
-    let [values, state] = network.encode(&input);
-    let predicted = network.decode(&output, &state, &Memory { values, tokens, padding: input.mask }).0;
+    let [values, state] = network.encode(&input).map(|values| Vec::from_iter(values.iter().map(for_rows)));
+    let memory = Memory { values, tokens: for_rows(&tokens), padding: input.mask.as_ref().map(for_rows) };
+    let predicted = network.decode(&output, &state, &memory).0;
     predicted.slice(1, DECODER_START.len() as i64 - 1, None, 1)
 }
 
-/// The summed negative log-likelihood of the targets.
-pub fn loss(tensors: &Tensors, shape: Shape, batch: &[&Encoded], dropout: f64) -> Tensor {
-    let targets =
-        padded(batch.iter().map(|example| wide(&example.target)), PAD.into(), tensors[EMBEDDING].device());
+/// Sums over a batch.
+pub struct Loss {
+    /// The negative log-likelihood of the targets.
+    pub targets: Tensor,
+    /// That, and the losses on reviewed subjects.
+    pub total: Tensor,
+}
+
+pub fn loss(tensors: &Tensors, shape: Shape, batch: &[&Encoded], dropout: f64, verdicts: [Token; 4]) -> Loss {
+    let targets = padded(rows(batch).1.into_iter().map(wide), PAD.into(), tensors[EMBEDDING].device());
     let predicted = log_probabilities(tensors, shape, batch, dropout);
     let targets = targets.slice(1, 0, predicted.size()[1], 1);
     let chosen = predicted.gather(2, &targets.unsqueeze(2), false).squeeze_dim(2);
-    -(chosen * targets.ne(i64::from(PAD))).sum(Kind::Float)
+    let likelihoods = (chosen * targets.ne(i64::from(PAD))).sum_dim_intlist(1, false, Kind::Float);
+    let reviewed = |value: &Tensor| value.slice(0, batch.len() as i64, None, 1);
+    let targets = -likelihoods.narrow(0, 0, batch.len() as i64).sum(Kind::Float);
+    if batch.iter().all(|example| example.reviewed.is_empty()) {
+        return Loss { total: targets.shallow_clone(), targets };
+    }
+    let expected = predicted.index_select(2, &Tensor::from_slice(&wide(&verdicts)).to(predicted.device()));
+    let total = &targets
+        + preference::ranking(batch, &reviewed(&likelihoods))
+        + preference::verdicts(batch, &reviewed(&expected));
+    Loss { targets, total }
 }
 
 fn wide(tokens: &[Token]) -> Vec<i64> {
