@@ -129,13 +129,14 @@ impl Drafter {
             Search { beams: beams.max(count + 1), margin: self.search.margin + patience, ..self.search };
         let mut drafts = Vec::new();
         for contexts in contexts.chunks(self.engine.batch()) {
-            let outcomes = if count == 1 && contexts.iter().all(|context| certain(context).is_some()) {
+            let certain: Vec<Option<Draft>> = contexts.iter().map(certain).collect();
+            let outcomes = if count == 1 && certain.iter().all(Option::is_some) {
                 contexts.iter().map(|_| Outcome::default()).collect()
             } else {
                 self.outcomes(search, contexts)?
             };
-            for (context, outcome) in contexts.iter().zip(outcomes) {
-                drafts.push(finish(context, outcome, self.model.manifest.ranker.as_ref(), count));
+            for ((context, certain), outcome) in contexts.iter().zip(certain).zip(outcomes) {
+                drafts.push(finish(context, certain, outcome, self.model.manifest.ranker.as_ref(), count));
                 tick();
             }
         }
@@ -154,7 +155,13 @@ fn certain(context: &DraftContext) -> Option<Draft> {
     exact.or_else(|| (!context.has_text()).then(|| draft(exact::modest(context), Basis::Modest)))
 }
 
-fn finish(context: &DraftContext, outcome: Outcome, ranker: Option<&Ranker>, count: usize) -> Vec<Draft> {
+fn finish(
+    context: &DraftContext,
+    certain: Option<Draft>,
+    outcome: Outcome,
+    ranker: Option<&Ranker>,
+    count: usize,
+) -> Vec<Draft> {
     let last = match context.typed.trim_end() {
         "" => Draft { subject: exact::modest(context), score: None, basis: Basis::Modest },
         typed => Draft::unscored(typed.to_owned()),
@@ -166,7 +173,7 @@ fn finish(context: &DraftContext, outcome: Outcome, ranker: Option<&Ranker>, cou
     };
     let is_unsure = written.first().is_some_and(|draft| draft.basis == Basis::Unsure)
         && context.remarks().all(str::is_empty);
-    let first = certain(context).or_else(|| is_unsure.then(|| last.clone()));
+    let first = certain.or_else(|| is_unsure.then(|| last.clone()));
     // With an exact subject on offer, drafts that are likely to be false are dropped.
     written.retain(|draft| {
         draft.basis != Basis::Unsure || first.as_ref().is_none_or(|first| first.basis != Basis::Exact)

@@ -230,13 +230,20 @@ fn best(found: &[Candidate]) -> f32 {
 }
 
 fn likeliest(log_probabilities: &[f32]) -> Vec<Token> {
+    const LANES: usize = 32;
     let mut best: Vec<(f32, Token)> = Vec::with_capacity(TOKENS_TRIED + 1);
     let mut floor = f32::NEG_INFINITY;
-    for (&value, token) in log_probabilities.iter().zip(0..) {
-        if value > floor {
-            best.insert(best.partition_point(|(other, _)| *other >= value), (value, token));
-            best.truncate(TOKENS_TRIED);
-            floor = best.get(TOKENS_TRIED - 1).map_or(floor, |last| last.0);
+    for (chunk, first) in log_probabilities.chunks(LANES).zip((0..).step_by(LANES)) {
+        // Nearly every chunk fails this test, which has no branch and so runs on vectors.
+        if !chunk.iter().fold(false, |any, &value| any | (value > floor)) {
+            continue;
+        }
+        for (&value, token) in chunk.iter().zip(first..) {
+            if value > floor {
+                best.insert(best.partition_point(|(other, _)| *other >= value), (value, token));
+                best.truncate(TOKENS_TRIED);
+                floor = best.get(TOKENS_TRIED - 1).map_or(floor, |last| last.0);
+            }
         }
     }
     best.into_iter().map(|(_, token)| token).collect()

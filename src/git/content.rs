@@ -43,6 +43,7 @@ pub fn read(from: &Source, entries: Vec<Entry>, is_generated: &dyn Fn(&str) -> O
     entries.sort_by_cached_key(|entry| (weight(entry), entry.old.is_some() && entry.new.is_some()));
     let unlisted = entries.len().saturating_sub(FILES_LISTED);
     entries.truncate(FILES_LISTED);
+    // Measuring a file costs a lookup, so only the listed ones are measured, and only if some must go unread.
     if entries.len() > FILES_READ {
         entries.sort_by_cached_key(|entry| (weight(entry), Reverse(growth(from, entry))));
     } else {

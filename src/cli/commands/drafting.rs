@@ -3,8 +3,9 @@
 use std::io::IsTerminal;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
+use std::thread::JoinHandle;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::json;
 
@@ -109,26 +110,27 @@ pub fn hint(text: &str) -> Result<String, &'static str> {
 }
 
 /// The model, loading while git is read.
-pub struct Loading(Result<(PathBuf, Opening)>);
+pub struct Loading(Result<JoinHandle<Result<Drafter>>>);
 
 impl Loading {
     pub fn start(settings: &Settings) -> Self {
         let device = settings.device.for_one();
-        let open = |folder: PathBuf| (folder.clone(), Opening::start(&folder, device, device.precision()));
-        Self(super::builtin::folder(settings).map(open))
+        let load = move |folder: PathBuf| {
+            let opening = Opening::start(&folder, device, device.precision());
+            let model = Model::open(&folder)?;
+            let engine = opening.finish(&model, Workload::ONE)?;
+            Ok(Drafter { model, engine, search: Search::default() })
+        };
+        Self(super::builtin::folder(settings).map(|folder| std::thread::spawn(move || load(folder))))
     }
 
     /// The drafter is never dropped: the process soon ends, and freeing ONNX Runtime's memory would only delay that.
     pub fn finish(self, repo: Option<&Repo>) -> Result<ManuallyDrop<Drafter>> {
-        timed("load", || {
-            let (folder, opening) = self.0?;
-            let mut model = Model::open(&folder)?;
-            if let Some(repo) = repo {
-                adapt(&mut model, repo);
-            }
-            let engine = opening.finish(&model, Workload::ONE)?;
-            Ok(ManuallyDrop::new(Drafter { model, engine, search: Search::default() }))
-        })
+        let mut drafter = timed("load", || self.0?.join().ok().context("the model failed to load")?)?;
+        if let Some(repo) = repo {
+            adapt(&mut drafter.model, repo);
+        }
+        Ok(ManuallyDrop::new(drafter))
     }
 }
 

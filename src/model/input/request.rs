@@ -22,7 +22,7 @@ pub fn write(encoder: &InputEncoder, request: &PullRequest, change: &Change, his
     }
     let headers = writer.headers(change, PATH_TOKENS.min(encoder.limit / 8));
     let for_paths: usize = headers.iter().map(|header| writer.count(header)).sum();
-    // The model never saw an issue's title in training. It states a problem, so it opens the description.
+    // An issue's title states a problem, so it opens the description.
     let issues: String =
         request.issues.iter().map(|issue| format!("{}. ", issue.trim_end_matches('.'))).collect();
     let said = issues + &request.description;

@@ -94,6 +94,11 @@ fn open(graph: &Path, manifest: &Manifest, device: Device, packing: Packing) -> 
         })?;
     }
     let attempt = || -> ort::Result<Session> {
+        if device == Device::Cpu {
+            // Each session's arena would keep what the other could use, and fresh pages cost time.
+            builder = builder
+                .with_execution_providers([ort::ep::CPU::default().with_arena_allocator(false).build()])?;
+        }
         let builder = builder
             .with_log_level(LogLevel::Fatal)?
             .with_intra_threads(
