@@ -34,6 +34,8 @@ const LEAST_EXAMPLES: usize = 50;
 const MOST_TESTED: usize = 150;
 /// After this many passes the weights only memorise.
 const EPOCHS: usize = 3;
+/// How much of a subject its change must show. One that says more would teach the model to guess.
+const LEAST_SHOWN: f32 = 0.5;
 /// A type with fewer examples keeps the adapter it has.
 const LEAST_OF_TYPE: usize = 10;
 
@@ -136,7 +138,10 @@ fn split(repo: &Repo, options: &Options, exclude: &[String]) -> Result<(Vec<Rc<C
             tested.push(commit);
         }
     }
-    examples.retain(|example| !newest.contains(&example.commit));
+    examples.retain(|example| {
+        !newest.contains(&example.commit)
+            && mine::share_from(&example.subject, example.change.texts()) >= LEAST_SHOWN
+    });
     Ok((tested, examples))
 }
 

@@ -27,6 +27,8 @@ const SEARCHED_PER_COMMIT: usize = 8;
 const SEARCHED_PER_TITLE: usize = 40;
 /// One in this many of the titles that repeat a commit is kept.
 const COPIES: u64 = 3;
+/// How much of a title must come from its sources.
+const TITLE_SHARE: f32 = 0.6;
 /// How often a repository may repeat a subject, numbers aside.
 const REPEATS: usize = 4;
 const MOST_FILES: usize = 100;
@@ -178,11 +180,16 @@ fn is_explained(subject: &str, change: &Change, request: Option<&PullRequest>) -
 /// Whether most of a title's words come from its sources. A host proposes a commit's subject as the
 /// title, and most such titles are left out, or the model would learn only to copy.
 fn is_summary(title: &str, request: &PullRequest) -> bool {
-    let known: HashSet<u64> = request.texts().flat_map(stems).collect();
-    let sentence = split_prefix(title).1;
-    let found = stems(sentence).filter(|stem| known.contains(stem)).count();
     let is_copy = request.commits.iter().any(|text| gist(text) == gist(title));
-    found * 5 >= stems(sentence).count().max(2) * 3 && (!is_copy || hash(&title).is_multiple_of(COPIES))
+    share_from(title, request.texts()) >= TITLE_SHARE && (!is_copy || hash(&title).is_multiple_of(COPIES))
+}
+
+/// The share of a subject's words that the texts have. One word alone counts as half.
+pub fn share_from<'a>(subject: &str, texts: impl Iterator<Item = &'a str>) -> f32 {
+    let known: HashSet<u64> = texts.flat_map(stems).collect();
+    let sentence = split_prefix(subject).1;
+    let found = stems(sentence).filter(|stem| known.contains(stem)).count();
+    found as f32 / stems(sentence).count().max(2) as f32
 }
 
 /// A title's words without its prefix, as PRTiger has it.

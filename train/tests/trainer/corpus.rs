@@ -89,6 +89,16 @@ fn a_mirror_gives_a_squashed_branch_its_own_commits() {
     };
     assert_eq!(requests("."), [["Dig the pond", "Fill the pond"]]);
     assert!(requests(". --titles 0").is_empty());
+
+    let name = sandbox.ok("gitmsg train . --mine-only --corpus ../corpus && head -1 ../corpus");
+    let name = &serde_json::from_str::<serde_json::Value>(&name).unwrap()["repositories"][0]["name"];
+    sandbox.ok(&format!("git log -1 --format={name}'%x09%h%x09Ducks need water.%x09No pond' > ../written"));
+    let examples = mined(&sandbox, ". --descriptions ../written", false);
+    let request = examples.into_iter().find_map(|example| example.pull_request).unwrap();
+    assert_eq!(
+        (request.description.as_str(), &request.issues[..]),
+        ("Ducks need water.", &["No pond".to_owned()][..])
+    );
 }
 
 #[test]

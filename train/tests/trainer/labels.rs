@@ -55,3 +55,40 @@ fn verdicts_decide_the_scores_and_a_draft_that_is_likely_false_gives_way() {
     let refused = first_after("F");
     assert!(refused["basis"] == "modest" && refused["subject"] == "Update farm.py", "{refused}");
 }
+
+#[test]
+fn of_two_subjects_that_are_taught_alike_the_one_reviewed_better_comes_first() {
+    let sandbox = farm(30);
+    sandbox.ok(&format!("{TRAIN} --steps 1 --out ../model"));
+    let rows =
+        sandbox.ok("gitmsg train . --from ../model --candidates 2 --inputs ../inputs && cat ../inputs");
+    let row: Value = serde_json::from_str(rows.lines().next().unwrap()).unwrap();
+    assert!(row["candidates"].as_array().is_none_or(|found| found.len() <= 2), "{row}");
+    let (ids, subjects) = (sandbox.ok("git log --format=%h"), ["Feed the hens", "Feed the geese"]);
+    let write = |name: &str, texts: &dyn Fn(usize) -> Vec<String>| {
+        let lines =
+            ids.lines().enumerate().flat_map(|(at, id)| texts(at).into_iter().map(move |text| (id, text)));
+        let lines =
+            lines.map(|(id, text)| format!("{}\t{id}\t{text}\n", row["repository"].as_str().unwrap()));
+        std::fs::write(sandbox.home.path().join(name), lines.collect::<String>()).unwrap();
+    };
+    write("labels", &|at| vec![subjects[at % 2].to_owned()]);
+    // Labelled commits get no inputs.
+    assert_eq!(
+        sandbox.ok("gitmsg train . --from ../model --subjects ../labels --inputs ../inputs && cat ../inputs"),
+        ""
+    );
+
+    sandbox.ok("git config gitmsg.model ../taught && echo 'feed(ba)' >> farm.py && git add .");
+    for better in [0, 1] {
+        write("reviews", &|_| {
+            vec![format!("K\t{}", subjects[better]), format!("F\t{}", subjects[1 - better])]
+        });
+        sandbox
+            .ok("gitmsg train . --from ../model --subjects ../labels --reviews ../reviews --pack ../packed");
+        sandbox.ok(&format!(
+            "gitmsg train --packed ../packed --work ../work{better} --steps 120 --batch 8 --learning-rate 0.004 --freeze 0 --out ../taught"
+        ));
+        assert_eq!(sandbox.ok("gitmsg suggest --print").trim(), subjects[better]);
+    }
+}
