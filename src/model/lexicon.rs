@@ -11,7 +11,12 @@ impl Lexicon {
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
         let found = texts.into_iter().flat_map(names).flat_map(|(_, name)| subwords(name).chain([name]));
         let distinct: rustc_hash::FxHashSet<&str> = found.filter(|word| is_checked(word)).collect();
-        let mut words: Vec<String> = distinct.into_iter().map(str::to_ascii_lowercase).collect();
+        Self::listed(distinct)
+    }
+
+    /// For words that need no taking apart, such as those of a model's list.
+    pub fn listed<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut words: Vec<String> = words.into_iter().map(str::to_ascii_lowercase).collect();
         words.sort_unstable();
         words.dedup();
         Self(words)

@@ -65,7 +65,7 @@ impl Model {
         let path = folder.join(VOCABULARY);
         let vocabulary = Vocabulary::parse(lossy(&storage::read(&path)?).lines())
             .with_context(|| format!("cannot use {}", path.display()))?;
-        let words = Lexicon::of(lossy(&storage::read(&folder.join(WORDS))?).lines());
+        let words = Lexicon::listed(lossy(&storage::read(&folder.join(WORDS))?).lines());
         Ok(Self { folder: folder.to_owned(), manifest, vocabulary, words, adapted: BTreeMap::new() })
     }
 
