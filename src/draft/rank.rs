@@ -7,7 +7,7 @@ use crate::change::text::{rouge_l, words};
 use crate::model::ranker::{Chances, Ranker, Verdict};
 
 /// A draft with more chance than this of being false is marked as unsure, and is not offered first.
-/// On validation repositories this cut false first drafts by a third, and kept ones by a fifteenth.
+/// On validation repositories this cut false first drafts by a seventh, and hardly any that were kept.
 const UNSURE: f32 = 0.25;
 /// What a further draft loses for having all the words of one before it.
 const SAMENESS_COST: f32 = 0.5;
