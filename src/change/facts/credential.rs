@@ -7,7 +7,7 @@ use crate::change::text::{cut, is_one_of, regex, subwords};
 
 /// Words that suggest a credential, in addition to the names that `secret::names_secret` knows.
 pub const SIGNS: &str = "password passwords passwd pass pw pwd passphrase passcode secret secrets token credential credentials \
-    creds auth authenticate authorization bearer login signin pin otp totp psk identified sshpass htpasswd chpasswd \
+    creds auth authenticate authorization bearer login signin pin otp totp psk ssid identified sshpass htpasswd chpasswd \
     requirepass masterauth salt cvv ssn dsn hmac keystore storepass keypass kennwort passwort";
 const LINE_BYTES: usize = 400;
 
@@ -16,7 +16,7 @@ pub fn is_named(text: &str) -> bool {
     let text = cut(text, LINE_BYTES);
     let lower = text.to_ascii_lowercase();
     // The names of variables, such as PGPASSWORD, are often not divided into words.
-    let undivided = ["password", "passwd", "secret", "log in ", "sign in "];
+    let undivided = ["password", "passwd", "secret", "log in ", "sign in ", "wifi"];
     subwords(text).any(|word| is_one_of(word, SIGNS))
         || undivided.iter().any(|sign| lower.contains(sign))
         || names_access_code(&lower)

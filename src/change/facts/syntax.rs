@@ -50,7 +50,7 @@ impl Syntax {
             | "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "cs" | "kt" | "kts" | "swift" | "dart"
             | "scala" | "groovy" | "gradle" | "m" | "mm" | "zig" | "proto" | "css" | "scss" | "sass"
             | "less" | "vue" | "svelte" | "astro" | "json" | "jsonc" | "json5" | "ipynb" | "mod"
-            | "prisma" | "cue" | "jenkinsfile" | "sol" | "fs" | "wgsl" | "glsl" => (Code, &["//"], C),
+            | "prisma" | "cue" | "jenkinsfile" | "sol" | "fs" | "wgsl" | "glsl" | "ino" => (Code, &["//"], C),
             "php" | "tf" | "tfvars" | "hcl" | "nix" => (Code, &["//", "#"], C),
             "py" | "pyi" | "pyx" | "rb" | "rake" | "gemspec" | "gemfile" | "rakefile" | "podfile" | "ex"
             | "exs" | "pl" | "pm" | "r" | "jl" | "toml" | "bzl" | "bazel" | "graphql" | "coffee" | "po"

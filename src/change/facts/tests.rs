@@ -307,6 +307,14 @@ fn a_value_is_private_even_if_it_is_a_common_word() {
 }
 
 #[test]
+fn each_string_of_a_call_is_private_in_any_language() {
+    for path in ["pen.ino", "pen.unknown"] {
+        assert!(is_private(path, "open(\"barn\", \"hens\");\n", "Open the barn"), "{path}");
+        assert!(is_private(path, "joinWiFi(\"barn\", \"nine red hens\");\n", "Join nine"), "{path}");
+    }
+}
+
+#[test]
 fn names_and_harmless_values_may_be_quoted() {
     for (path, text, sentence) in [
         ("a.yml", "level: debug\nsize: 4096\n", "level to debug and size to 4096"),

@@ -238,7 +238,9 @@ impl<'a> Sorter<'a> {
         let pattern = regex!(r#"^["']?[\w.@/\[\]-]+["']?(?:\s*=|:(?:\s|$))"#);
         let key_end = pattern.find(item.as_bytes()).map(|found| found.end());
         let key_end = key_end.or_else(|| {
-            item.find([' ', '\t']).filter(|_| item.len() == text.trim().len() && !item.contains(':'))
+            let space =
+                item.find([' ', '\t']).filter(|_| item.len() == text.trim().len() && !item.contains(':'));
+            item.find("(\"").into_iter().chain(space).min()
         });
         let is_section = item.starts_with('[') && item.ends_with(']') && !item.contains([',', '"', '\'']);
         let (key, value) = item.split_at(if is_section { item.len() } else { key_end.unwrap_or(0) });
@@ -251,7 +253,8 @@ impl<'a> Sorter<'a> {
         } else if value.trim().starts_with(['[', '{']) || value.contains(" -") {
             value.split([',', ' ']).for_each(|part| self.argument(part));
         } else {
-            self.value(value);
+            // A file of an unknown kind may be a program, with several strings on a line.
+            value.split('"').for_each(|part| self.value(part));
         }
     }
 
