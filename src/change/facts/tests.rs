@@ -289,6 +289,7 @@ fn a_value_is_private_even_if_it_is_a_common_word() {
     for (path, text) in [
         ("a.py", "connect('db', 'ops', 'meadow')\n"),
         ("a.yml", "db:\n  - meadow\n"),
+        ("a.yml", "steps:\n  - join meadow f(\"x\")\n"),
         ("a.properties", "db.phrase=green meadow\nuser.password=meadow\n"),
         ("a.sh", "mysql -pmeadow shop\n"),
         ("a.sh", "echo meadow | login\n"),

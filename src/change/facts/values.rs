@@ -240,7 +240,7 @@ impl<'a> Sorter<'a> {
         let key_end = key_end.or_else(|| {
             let space =
                 item.find([' ', '\t']).filter(|_| item.len() == text.trim().len() && !item.contains(':'));
-            item.find("(\"").into_iter().chain(space).min()
+            item.find("(\"").filter(|&at| !item[..at].contains([' ', '\t', ':'])).or(space)
         });
         let is_section = item.starts_with('[') && item.ends_with(']') && !item.contains([',', '"', '\'']);
         let (key, value) = item.split_at(if is_section { item.len() } else { key_end.unwrap_or(0) });
