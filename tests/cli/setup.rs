@@ -19,6 +19,17 @@ fn a_runtime_that_is_cut_short_is_named() {
     }
 }
 
+#[test]
+fn a_decoder_that_fails_after_the_encoder_has_opened_is_named() {
+    let sandbox = hooked();
+    sandbox.ok(concat!("cp -R '", env!("CARGO_MANIFEST_DIR"), "/models' ~/m && echo > ~/m/decoder.onnx"));
+    for command in ["doctor", "setup", "suggest -n 3"] {
+        let output = sandbox.run(&format!("GITMSG_MODEL=~/m gitmsg {command} 2>&1"));
+        let is_named = text(&output.stdout).contains("decoder.onnx");
+        assert!(output.status.code() == Some(1) && is_named, "{command}: {output:?}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn setup_replaces_a_cut_runtime_whatever_pip_is_told_about_installing() {

@@ -151,7 +151,9 @@ impl Report {
         }
 
         let device = settings.device.for_one();
-        let mut drafter = match Drafter::load(model, settings.device, Workload::ONE) {
+        let loaded = Drafter::load(model, settings.device, Workload::ONE);
+        let mut drafter = match loaded.and_then(|mut drafter| drafter.engine.ensure_open().map(|()| drafter))
+        {
             Ok(drafter) => drafter,
             Err(error) => {
                 self.fault("runtime", &format!("{error:#}"), Some(device.setup_command()));

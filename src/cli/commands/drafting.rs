@@ -13,11 +13,11 @@ use super::subjects::{Offer, Request};
 use crate::change::text::{is_unprintable, printable};
 use crate::cli::settings::{LEAST_LENGTH, Settings};
 use crate::draft::stages::timed;
-use crate::draft::{Drafter, MOST_DRAFTS, Search};
+use crate::draft::{Drafter, MOST_DRAFTS};
 use crate::git::Repo;
 use crate::message::style::Form;
 use crate::model::Model;
-use crate::model::runtime::{DevicePreference, Opening, Workload};
+use crate::model::runtime::{DevicePreference, Workload};
 
 const CANDIDATES: usize = 5;
 
@@ -114,13 +114,8 @@ pub struct Loading(Result<JoinHandle<Result<Drafter>>>);
 
 impl Loading {
     pub fn start(settings: &Settings) -> Self {
-        let device = settings.device.for_one();
-        let load = move |folder: PathBuf| {
-            let opening = Opening::start(&folder, device, device.precision());
-            let model = Model::open(&folder)?;
-            let engine = opening.finish(&model, Workload::ONE)?;
-            Ok(Drafter { model, engine, search: Search::default() })
-        };
+        let device = settings.device;
+        let load = move |folder: PathBuf| Drafter::load(Model::open(&folder)?, device, Workload::ONE);
         Self(super::builtin::folder(settings).map(|folder| std::thread::spawn(move || load(folder))))
     }
 

@@ -32,7 +32,8 @@ impl Setup {
         super::builtin::verify()?;
         // What would stop the first commit's draft should show now.
         super::drafting::Loading::start(&Settings { device: DevicePreference::Cpu, ..settings })
-            .finish(None)
-            .map(drop)
+            .finish(None)?
+            .engine
+            .ensure_open()
     }
 }

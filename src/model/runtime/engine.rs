@@ -2,18 +2,17 @@
 //! state, so any architecture runs here, and those values never leave the device.
 
 use std::collections::BTreeSet;
-use std::path::Path;
-use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, ensure};
 use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
 use ort::session::{IoBinding, Session};
 use ort::value::{DynValue, Tensor};
 
+use super::opening::Opening;
 use super::{Device, Packing, Workload, open};
 use crate::change::file_type::FileType;
 use crate::model::input::Input;
-use crate::model::manifest::{Architecture, Manifest, OLDEST_RUNNABLE};
+use crate::model::manifest::{Architecture, OLDEST_RUNNABLE};
 use crate::model::vocabulary::{PAD, Token};
 use crate::model::{Model, Precision};
 
@@ -26,7 +25,7 @@ const DRAFTS_WORTH_PACKING: usize = 8;
 
 pub struct Engine {
     encoder: Session,
-    decoder: Session,
+    decoder: Opening,
     device: Device,
 }
 
@@ -40,28 +39,10 @@ pub struct Decoder<'a> {
     length: usize,
 }
 
-/// An engine whose decoder is opening on another thread. That takes longest, so it starts first.
-pub struct Opening {
-    decoder: JoinHandle<Result<Session>>,
-    device: Device,
-    precision: Precision,
-}
-
-impl Opening {
-    pub fn start(folder: &Path, device: Device, precision: Precision) -> Self {
-        let graph = folder.join(precision.graph("decoder"));
-        let folder = folder.to_owned();
-        Self {
-            decoder: std::thread::spawn(move || {
-                open(&graph, &Manifest::read(&folder)?, device, Packing::Ahead)
-            }),
-            device,
-            precision,
-        }
-    }
-
-    pub fn finish(self, model: &Model, workload: Workload) -> Result<Engine> {
-        let (device, folder) = (self.device, model.folder.display());
+impl Engine {
+    /// For one draft on the CPU the decoder may still be opening on return, so that the encoder can run meanwhile.
+    pub fn load(model: &Model, device: Device, precision: Precision, workload: Workload) -> Result<Self> {
+        let folder = model.folder.display();
         ensure!(
             model.manifest.format >= OLDEST_RUNNABLE,
             "the graphs in {folder} are of an earlier format; renew them with `gitmsg train --from {folder} --steps 0 --out {folder}`"
@@ -71,17 +52,21 @@ impl Opening {
             is_bart || device == Device::Cpu,
             "a GRU model drafts only on the CPU; leave the device at auto"
         );
-        let graph = model.folder.join(self.precision.graph("encoder"));
+        let (graph, manifest) = (model.folder.join(precision.graph("decoder")), model.manifest.clone());
+        let mut decoder = Opening::start(move || open(&graph, &manifest, device, Packing::Ahead));
+        let graph = model.folder.join(precision.graph("encoder"));
         let packing = if workload.drafts >= DRAFTS_WORTH_PACKING { Packing::Ahead } else { Packing::OnUse };
         let encoder = open(&graph, &model.manifest, device, packing);
-        let decoder = self.decoder.join().ok().context("the decoder failed to load")?;
-        Ok(Engine { encoder: encoder?, decoder: decoder?, device })
+        // Callers fall back to the CPU if CUDA fails, and must learn of that here.
+        if encoder.is_err() || device == Device::Cuda || workload.drafts > 1 {
+            decoder.wait()?;
+        }
+        Ok(Self { encoder: encoder?, decoder, device })
     }
-}
 
-impl Engine {
-    pub fn load(model: &Model, device: Device, precision: Precision, workload: Workload) -> Result<Self> {
-        Opening::start(&model.folder, device, precision).finish(model, workload)
+    /// Waits for the decoder, and fails if it did not open.
+    pub(crate) fn ensure_open(&mut self) -> Result<()> {
+        self.decoder.wait().map(drop)
     }
 
     /// How many inputs to encode at once. The integer graphs take one, which spares them a mask.
@@ -106,15 +91,17 @@ impl Engine {
         encoding.bind_input("types", &types)?;
         encoding
             .bind_input("gates", &Tensor::from_array(([rows, length, gates[0].len()], gates.concat()))?)?;
+        let memory = run(&mut self.encoder, &mut encoding, self.device)?;
 
+        let session = self.decoder.wait()?;
         let (types, gates) = routing(model, &inputs.iter().map(|input| input.lead).collect::<Vec<_>>())?;
-        let mut binding = self.decoder.create_binding()?;
+        let mut binding = session.create_binding()?;
         binding.bind_input("source", &tokens)?;
         binding.bind_input("padding", &padding)?;
         binding.bind_input("types", &types)?;
         binding.bind_input("grouping", &Tensor::from_array(([3], vec![rows as i64, -1, 0]))?)?;
-        hand_over(run(&mut self.encoder, &mut encoding, self.device)?, &mut binding)?;
-        Ok(Decoder { session: &mut self.decoder, binding, device: self.device, gates, length: 0 })
+        hand_over(memory, &mut binding)?;
+        Ok(Decoder { session, binding, device: self.device, gates, length: 0 })
     }
 }
 

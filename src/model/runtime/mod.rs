@@ -4,6 +4,7 @@ mod device;
 mod engine;
 mod library;
 mod location;
+mod opening;
 pub mod setup;
 
 use std::path::Path;
@@ -18,16 +19,16 @@ use ort::session::builder::GraphOptimizationLevel;
 
 use super::manifest::Manifest;
 pub use device::{Device, DevicePreference};
-pub(crate) use engine::{Decoder, Opening};
+pub(crate) use engine::Decoder;
 pub use engine::{Engine, MASKED};
 pub use location::Location;
 
 pub(crate) const VERSION: &str = "1.32.0";
 /// The matrices are small, and more threads only wait for each other.
 const MOST_THREADS: usize = 4;
-/// How long an idle thread spins: enough to last between two decoder steps. The default is far longer, and
-/// takes a core away from loading.
-const SPIN_MICROSECONDS: &str = "400";
+/// How long an idle thread spins: enough to last from one matrix product to the next. The default is far longer,
+/// and takes a core away from loading or from a build.
+const SPIN_MICROSECONDS: &str = "30";
 
 /// How many drafts a process expects to make.
 #[derive(Clone, Copy)]
