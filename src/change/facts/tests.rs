@@ -312,6 +312,9 @@ fn each_string_of_a_call_is_private_in_any_language() {
     for path in ["pen.ino", "pen.unknown"] {
         assert!(is_private(path, "open(\"barn\", \"hens\");\n", "Open the barn"), "{path}");
         assert!(is_private(path, "joinWiFi(\"barn\", \"nine red hens\");\n", "Join nine"), "{path}");
+        for line in ["open('barn', 'hens');", "open(2,'barn', x)", "open('barn', 'a:b')", "x,'barn' y"] {
+            assert!(is_private(path, &format!("{line}\n"), "Open the barn"), "{path}: {line}");
+        }
     }
 }
 

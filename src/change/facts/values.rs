@@ -13,6 +13,7 @@ use crate::change::text::{cut, is_one_of, regex};
 /// Keys and attributes whose value is itself a name or a caption.
 const NAMING_KEYS: &str = "name id key class classname title description label summary type kind uses needs for ref property \
     artifactid groupid include scope role path";
+const QUOTES: [char; 2] = ['"', '\''];
 /// As much of a line as a `Change` keeps.
 const LINE_BYTES: usize = 400;
 
@@ -156,6 +157,13 @@ impl<'a> Sorter<'a> {
         }
     }
 
+    /// Text whose syntax is not known may be one value, or hold several strings.
+    fn values_between_quotes(&mut self, text: &'a str) {
+        for part in text.split(QUOTES).chain(text.contains(QUOTES).then_some(text)) {
+            self.value(part);
+        }
+    }
+
     /// Text that is meant to be read, and is private only beside a credential.
     fn caption(&mut self, text: &'a str) {
         match self.is_guarded {
@@ -238,9 +246,12 @@ impl<'a> Sorter<'a> {
         let pattern = regex!(r#"^["']?[\w.@/\[\]-]+["']?(?:\s*=|:(?:\s|$))"#);
         let key_end = pattern.find(item.as_bytes()).map(|found| found.end());
         let key_end = key_end.or_else(|| {
-            let space =
-                item.find([' ', '\t']).filter(|_| item.len() == text.trim().len() && !item.contains(':'));
-            item.find("(\"").filter(|&at| !item[..at].contains([' ', '\t', ':'])).or(space)
+            // A file of an unknown kind may be a program, and then no string may be taken for part of a key.
+            let end = item.find([' ', '\t', '(']).filter(|&at| !item[..at].contains(['"', '\'', ':']))?;
+            let is_call = item[end..].starts_with('(') && item.contains(QUOTES);
+            let is_spaced =
+                item.contains([' ', '\t']) && item.len() == text.trim().len() && !item.contains(':');
+            (is_call || is_spaced).then_some(end)
         });
         let is_section = item.starts_with('[') && item.ends_with(']') && !item.contains([',', '"', '\'']);
         let (key, value) = item.split_at(if is_section { item.len() } else { key_end.unwrap_or(0) });
@@ -253,8 +264,7 @@ impl<'a> Sorter<'a> {
         } else if value.trim().starts_with(['[', '{']) || value.contains(" -") {
             value.split([',', ' ']).for_each(|part| self.argument(part));
         } else {
-            // A file of an unknown kind may be a program, with several strings on a line.
-            value.split('"').for_each(|part| self.value(part));
+            self.values_between_quotes(value);
         }
     }
 
@@ -264,7 +274,7 @@ impl<'a> Sorter<'a> {
                 command.split_whitespace().skip_while(|word| is_one_of(word, "run sudo then do else if ! -"));
             let Some(program) = words.next() else { continue };
             let is_alone = !command.trim().contains(' ') && !command.contains(['(', ':']);
-            let is_argument = program.contains('=') || program.starts_with(['-', '"', '\'']);
+            let is_argument = program.contains('=') || program.contains(QUOTES) || program.starts_with('-');
             if is_argument || (is_alone && self.is_guarded) {
                 self.argument(program);
             } else {
@@ -297,7 +307,7 @@ impl<'a> Sorter<'a> {
         if name.len() == 2 && name.starts_with('-') && value.len() > 3 {
             self.value(&word[1..]);
         }
-        self.value(value.trim_start_matches(['=', '[']).trim_end_matches([']', '}', ')']));
+        self.values_between_quotes(value.trim_start_matches(['=', '[']).trim_end_matches([']', '}', ')']));
     }
 
     fn markup(&mut self, text: &'a str, is_data: bool) {
